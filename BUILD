@@ -1,0 +1,14 @@
+exports_files([".clang-tidy"])
+
+# The library for other programs: the model, and all that reads, merges,
+# changes and writes it. See docs/library.md.
+cc_library(
+    name = "gcov_model",
+    visibility = ["//visibility:public"],
+    deps = [
+        "//afdo/formats",
+        "//afdo/merge",
+        "//afdo/transform",
+        "//gcov_model",
+    ],
+)
