@@ -1,0 +1,30 @@
+#include "afdo/base/printable.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+
+namespace afdo {
+
+std::string Printable(absl::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  unsigned char previous = 0;
+  for (const unsigned char byte : text) {
+    // 0x80 to 0x9f are controls alone, and after 0xc2 in UTF-8.
+    const bool high_control =
+        byte >= 0x80 && byte < 0xa0 && (previous < 0x80 || previous == 0xc2);
+    if (byte < 0x20 || byte == 0x7f || high_control) {
+      absl::StrAppendFormat(&result, "\\x%02x", byte);
+      previous = 0;
+    } else {
+      result += static_cast<char>(previous = byte);
+    }
+  }
+  return result;
+}
+
+std::string Plural(size_t count, absl::string_view noun) {
+  return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
+}
+
+}  // namespace afdo

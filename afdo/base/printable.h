@@ -1,0 +1,19 @@
+#ifndef AFDO_BASE_PRINTABLE_H_
+#define AFDO_BASE_PRINTABLE_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace afdo {
+
+// Spells control characters as \xNN, so that a name from a profile cannot end
+// a line or command a terminal.
+std::string Printable(absl::string_view text);
+
+// "1 function", "2 functions".
+std::string Plural(size_t count, absl::string_view noun);
+
+}  // namespace afdo
+
+#endif  // AFDO_BASE_PRINTABLE_H_

@@ -1,0 +1,12 @@
+load("//tools:build_defs.bzl", "afdo_library", "afdo_tests")
+
+afdo_library(
+    name = "gcov_model",
+    visibility = ["//:__subpackages__"],
+    deps = ["//afdo/base"],
+)
+
+afdo_tests(
+    name = "tests",
+    deps = [":gcov_model"],
+)

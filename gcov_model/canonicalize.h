@@ -1,0 +1,18 @@
+#ifndef GCOV_MODEL_CANONICALIZE_H_
+#define GCOV_MODEL_CANONICALIZE_H_
+
+#include "gcov_model/profile.h"
+
+namespace afdo {
+
+// Puts a profile in the one order that depends on its content alone:
+//  - Unused symbols are dropped, and ids ascend by name, then file.
+//  - Functions ascend by symbol.
+//  - Records are in preorder. A body is followed by its positions, by location,
+//    each with its targets, by symbol; then by its inlined bodies, by location
+//    and symbol.
+void Canonicalize(Profile& profile, int jobs = 1);
+
+}  // namespace afdo
+
+#endif  // GCOV_MODEL_CANONICALIZE_H_

@@ -1,0 +1,44 @@
+#ifndef GCOV_MODEL_PROFILE_H_
+#define GCOV_MODEL_PROFILE_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/types/span.h"
+#include "gcov_model/function.h"
+#include "gcov_model/llvm_traits.h"
+#include "gcov_model/symbol_table.h"
+
+namespace afdo {
+
+// A sampled profile. No two functions have the same symbol, and no two records
+// of a function the same identity. Order is arbitrary until Canonicalize().
+struct Profile {
+  SymbolTable symbols;
+  std::vector<Function> functions;
+  LlvmTraits llvm;
+};
+
+// Consecutive functions that are enough work for a thread, and little enough
+// to stay in its cache. The split does not depend on the number of threads.
+struct Batch {
+  size_t begin;
+  size_t end;
+};
+std::vector<Batch> SplitIntoBatches(const Profile& profile);
+
+// Calls `visit` with the index of each function, on up to `jobs` threads.
+void ForEachFunction(const Profile& profile, int jobs,
+                     absl::FunctionRef<void(size_t index, int worker)> visit);
+
+// The sum of all position counts.
+WideCount SampleCount(const Profile& profile);
+
+// For each symbol, a bit for each way in which the profile uses it.
+enum SymbolUse : uint8_t { kUsedAsTarget = 1, kUsedAsBody = 2 };
+std::vector<uint8_t> SymbolUses(const Profile& profile, int jobs);
+
+}  // namespace afdo
+
+#endif  // GCOV_MODEL_PROFILE_H_
