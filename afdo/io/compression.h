@@ -1,0 +1,37 @@
+#ifndef AFDO_IO_COMPRESSION_H_
+#define AFDO_IO_COMPRESSION_H_
+
+#include <cstdint>
+#include <memory>
+
+#include "absl/strings/string_view.h"
+#include "afdo/io/byte_stream.h"
+
+namespace afdo {
+
+enum class Compression { kNone, kGzip, kZstd };
+
+// From a file's first four bytes.
+Compression CompressionOfContent(absl::string_view start);
+
+// From a `.gz` or `.zst` ending, in any letter case.
+Compression CompressionOfName(absl::string_view path);
+
+// Whether `compressed` bytes may stand for `expanded` ones. Real profiles
+// expand about tenfold; the limit refuses a bomb before it fills the memory.
+constexpr bool IsPlausibleExpansion(uint64_t compressed, uint64_t expanded) {
+  return expanded <= (128 << 20) + 200 * compressed;
+}
+
+// Expands `start`, which was read already, and then the rest of `source`.
+std::unique_ptr<ByteSource> Decompress(Compression compression,
+                                       absl::string_view start,
+                                       std::unique_ptr<ByteSource> source);
+
+// Compresses into `sink`, which must outlive the result. The bytes do not
+// depend on how the writes are split.
+std::unique_ptr<ByteSink> Compress(Compression compression, ByteSink& sink);
+
+}  // namespace afdo
+
+#endif  // AFDO_IO_COMPRESSION_H_

@@ -1,0 +1,27 @@
+#ifndef AFDO_IO_DIRECTORY_H_
+#define AFDO_IO_DIRECTORY_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace afdo {
+
+bool IsDirectory(const std::string& path);
+
+// The files at any depth under `directory` whose names are `wanted`, as sorted
+// paths relative to it. Symlinks are followed, but each directory is visited
+// once.
+absl::StatusOr<std::vector<std::string>> ListFiles(
+    const std::string& directory,
+    absl::FunctionRef<bool(absl::string_view name)> wanted);
+
+// "DIRECTORY/RELATIVE", with one slash.
+std::string JoinPath(absl::string_view directory, absl::string_view relative);
+
+}  // namespace afdo
+
+#endif  // AFDO_IO_DIRECTORY_H_

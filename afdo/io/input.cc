@@ -1,0 +1,148 @@
+#include "afdo/io/input.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "absl/strings/str_cat.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/io/compression.h"
+
+namespace afdo {
+namespace {
+
+// Small enough that a piece is still in the cache when it is parsed.
+constexpr size_t kPieceSize = 64 << 10;
+
+class FileSource : public ByteSource {
+ public:
+  FileSource(FileDescriptor file, uint64_t size, Digest* digest)
+      : file_(std::move(file)), expected_(size), digest_(digest) {}
+
+  absl::StatusOr<size_t> Read(absl::Span<char> buffer) override {
+    const ssize_t size =
+        TEMP_FAILURE_RETRY(read(file_.get(), buffer.data(), buffer.size()));
+    if (size < 0) return absl::ErrnoToStatus(errno, "cannot read");
+    if (size == 0 && expected_ != 0) {
+      return absl::DataLossError("the file shrank while it was being read");
+    }
+    expected_ -= std::min<uint64_t>(expected_, size);
+    if (digest_ != nullptr)
+      digest_->Add({buffer.data(), static_cast<size_t>(size)});
+    return size;
+  }
+
+ private:
+  FileDescriptor file_;
+  uint64_t expected_;
+  Digest* digest_;
+};
+
+}  // namespace
+
+absl::StatusOr<Input> Input::Open(const std::string& path, Digest* digest) {
+  const bool standard = path == kStandardStream;
+  FileDescriptor file(standard ? dup(STDIN_FILENO)
+                               : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.valid()) return FileError(path, "open");
+  return FromDescriptor(standard ? "standard input" : path, std::move(file),
+                        digest);
+}
+
+Input Input::FromDescriptor(std::string name, FileDescriptor file,
+                            Digest* digest) {
+  Input input(std::move(name));
+  struct stat status;
+  if (fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
+    // Standard input may be a file that was partly read.
+    input.size_ =
+        std::max<off_t>(0, status.st_size - lseek(file.get(), 0, SEEK_CUR));
+  }
+  input.source_ = std::make_unique<FileSource>(std::move(file),
+                                               input.size_.value_or(0), digest);
+  if (!input.Fill(4)) return input;
+  if (const Compression compression = CompressionOfContent(input.window_);
+      compression != Compression::kNone) {
+    input.source_ =
+        Decompress(compression, input.window_, std::move(input.source_));
+    input.window_ = {};
+    input.end_offset_ = 0;
+    input.size_.reset();
+  }
+  return input;
+}
+
+Input Input::FromBytes(std::string name, absl::string_view bytes) {
+  Input input(std::move(name));
+  input.window_ = bytes;
+  input.size_ = input.end_offset_ = bytes.size();
+  return input;
+}
+
+bool Input::Refill(size_t size) {
+  if (source_ == nullptr) return false;
+  size_t filled = window_.size();
+  if (filled != 0) std::memmove(buffer_.data(), window_.data(), filled);
+  while (filled < size && source_ != nullptr) {
+    if (filled == buffer_.size()) {
+      // One byte more than the file has lets the next read find its end.
+      const size_t wanted =
+          size_ >= end_offset_
+              ? std::min<size_t>(std::max(size, kPieceSize),
+                                 filled + *size_ - end_offset_ + 1)
+              : std::max(2 * filled, kPieceSize);
+      buffer_.resize(std::min(wanted, kMaxWindow));
+    }
+    const absl::StatusOr<size_t> count =
+        filled == kMaxWindow
+            ? absl::ResourceExhaustedError(
+                  "more than 4 GiB would have to be held at once")
+            : source_->Read(absl::MakeSpan(buffer_).subspan(filled));
+    if (!count.ok()) read_error_ = Error(end_offset_, count.status().message());
+    if (count.value_or(0) == 0) source_ = nullptr;
+    filled += count.value_or(0);
+    end_offset_ += count.value_or(0);
+  }
+  window_ = {buffer_.data(), filled};
+  return filled >= size;
+}
+
+absl::StatusOr<absl::string_view> Input::ReadAll() {
+  Fill(SIZE_MAX);
+  AFDO_RETURN_IF_ERROR(read_error_);
+  return window_;
+}
+
+std::optional<uint64_t> Input::remaining() const {
+  if (size_ < end_offset_) return std::nullopt;
+  return *size_ - offset();
+}
+
+absl::Status Input::Finish() {
+  do {
+    Skip(window_.size());
+  } while (Fill(1));
+  return read_error_;
+}
+
+absl::Status Input::Error(uint64_t offset, absl::string_view cause) const {
+  return absl::InvalidArgumentError(
+      absl::StrCat(name_, ": byte ", offset, ": ", cause));
+}
+
+absl::Status Input::Truncated(absl::string_view what) const {
+  AFDO_RETURN_IF_ERROR(read_error_);
+  return absl::OutOfRangeError(
+      Error(end_offset_, absl::StrCat("truncated: the file ends in ", what))
+          .message());
+}
+
+absl::StatusOr<std::string> ReadFile(const std::string& path, Digest* digest) {
+  AFDO_ASSIGN_OR_RETURN(Input input, Input::Open(path, digest));
+  AFDO_ASSIGN_OR_RETURN(const absl::string_view contents, input.ReadAll());
+  return std::string(contents);
+}
+
+}  // namespace afdo

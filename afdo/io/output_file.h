@@ -1,0 +1,57 @@
+#ifndef AFDO_IO_OUTPUT_FILE_H_
+#define AFDO_IO_OUTPUT_FILE_H_
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "afdo/io/byte_stream.h"
+#include "afdo/io/digest.h"
+#include "afdo/io/file.h"
+
+namespace afdo {
+
+// A file that appears whole, on Commit(), or not at all. Until then it has no
+// name, so even SIGKILL leaves nothing behind. It replaces the file that a
+// symlink points to, and keeps that file's permissions. Standard output ("-"),
+// pipes and devices are written directly.
+class OutputFile : public ByteSink {
+ public:
+  // `digest`, if any, is given the bytes as they are stored.
+  static absl::StatusOr<std::unique_ptr<OutputFile>> Create(
+      const std::string& path, Digest* digest = nullptr);
+
+  ~OutputFile() override;
+
+  absl::Status Write(absl::string_view bytes) override;
+
+  // With `durable`, the new bytes are on the disk before the old ones go, and
+  // the new name before this returns.
+  absl::Status Commit(bool durable = false);
+
+ private:
+  OutputFile(std::string path, Digest* digest)
+      : path_(std::move(path)), digest_(digest) {}
+
+  absl::Status Open();
+  absl::Status OpenReplacement(const struct stat* old);
+
+  std::string path_;
+  Digest* digest_;
+  FileDescriptor file_;
+  std::string destination_;  // After symlinks. Empty if written directly.
+  std::string temporary_;    // The name that the file has so far, if any.
+};
+
+// Waits until no other process is updating the file or directory at `path`,
+// and keeps others waiting while the result lives. If `path` is neither, there
+// is nothing to lock, and the result is not valid().
+absl::StatusOr<FileDescriptor> LockForUpdate(const std::string& path);
+
+// Removes the temporary names that file systems without O_TMPFILE, such as
+// NFS, make necessary. For a program to call from its signal handler.
+void RemoveTemporaryFiles();
+
+}  // namespace afdo
+
+#endif  // AFDO_IO_OUTPUT_FILE_H_

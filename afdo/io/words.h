@@ -1,0 +1,87 @@
+#ifndef AFDO_IO_WORDS_H_
+#define AFDO_IO_WORDS_H_
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "afdo/io/input.h"
+
+// GCC's files are made of 32-bit words in either byte order. A 64-bit number
+// is two words, the low one first.
+
+namespace afdo {
+
+inline uint32_t LoadU32(const char* bytes, std::endian order) {
+  uint32_t word;
+  std::memcpy(&word, bytes, sizeof word);
+  return order == std::endian::native ? word : __builtin_bswap32(word);
+}
+
+inline uint64_t LoadU64(const char* bytes, std::endian order) {
+  return LoadU32(bytes, order) | uint64_t{LoadU32(bytes + 4, order)} << 32;
+}
+
+inline void StoreU32(char* bytes, uint32_t word, std::endian order) {
+  if (order != std::endian::native) word = __builtin_bswap32(word);
+  std::memcpy(bytes, &word, sizeof word);
+}
+
+inline void StoreU64(char* bytes, uint64_t number, std::endian order) {
+  StoreU32(bytes, static_cast<uint32_t>(number), order);
+  StoreU32(bytes + 4, number >> 32, order);
+}
+
+// A checked cursor. The first error sticks, and reads give zeros after it, so
+// a run of reads needs one look at status().
+class WordCursor {
+ public:
+  WordCursor(Input& input, std::endian order) : input_(input), order_(order) {}
+
+  Input& input() { return input_; }
+  std::endian order() const { return order_; }
+  const absl::Status& status() const { return status_; }
+  bool ok() const { return status_.ok(); }
+
+  // `what` completes "the file ends in".
+  uint32_t U32(absl::string_view what) {
+    const absl::string_view bytes = Bytes(4, what);
+    return bytes.empty() ? 0 : LoadU32(bytes.data(), order_);
+  }
+  uint64_t U64(absl::string_view what) {
+    const absl::string_view bytes = Bytes(8, what);
+    return bytes.empty() ? 0 : LoadU64(bytes.data(), order_);
+  }
+  // Valid until the next read.
+  absl::string_view Bytes(size_t size, absl::string_view what) {
+    if (!ok()) return {};
+    if (!input_.Fill(size)) {
+      status_ = input_.Truncated(what);
+      return {};
+    }
+    const absl::string_view bytes(input_.window().data(), size);
+    input_.Skip(size);
+    return bytes;
+  }
+
+  // Reads a number of entries, and refuses it if the rest of the file is known
+  // to be too short for that many of `min_size` bytes. `entries` is a plural.
+  uint32_t EntryCount(size_t min_size, absl::string_view entries);
+
+  // Reads a word that must be `tag`.
+  void ExpectTag(uint32_t tag, absl::string_view section);
+
+  // Records an error in the word just read, unless there is one already.
+  void RejectLastWord(absl::string_view cause);
+
+ private:
+  Input& input_;
+  std::endian order_;
+  absl::Status status_;
+};
+
+}  // namespace afdo
+
+#endif  // AFDO_IO_WORDS_H_
