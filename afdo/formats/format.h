@@ -1,0 +1,41 @@
+#ifndef AFDO_FORMATS_FORMAT_H_
+#define AFDO_FORMATS_FORMAT_H_
+
+#include <cstdint>
+#include <optional>
+
+namespace afdo {
+
+// The file formats of sampled profiles. Within a compiler's family, a later
+// one holds more, so a merge's output takes the greatest of its inputs'.
+enum class Format {
+  kGcovLegacy,
+  kGcov1,
+  kGcov2,
+  kGcov3,
+  kLlvmText,
+  kLlvmBinary,
+  kLlvmExtBinary,
+};
+
+constexpr bool IsGcov(Format format) { return format <= Format::kGcov3; }
+
+// Whether a symbol has a source file.
+constexpr bool HasFiles(Format format) { return format == Format::kGcov3; }
+
+// Such as "gcov version 2".
+const char* FormatName(Format format);
+
+// Such as "GCC 12 to 15".
+const char* CompilersThatRead(Format format);
+
+// The format that a gcov file's version word stands for, and the reverse.
+std::optional<Format> GcovFormatOfVersion(uint32_t version);
+uint32_t GcovVersionOf(Format format);
+
+// The format that a major version of GCC reads, from 7 on.
+std::optional<Format> FormatForGcc(int major_version);
+
+}  // namespace afdo
+
+#endif  // AFDO_FORMATS_FORMAT_H_

@@ -1,0 +1,128 @@
+#include "afdo/formats/gcov/gcov_reader.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/gcov/gcov_functions.h"
+#include "afdo/formats/gcov/gcov_layout.h"
+#include "afdo/formats/gcov/gcov_names.h"
+#include "afdo/io/words.h"
+
+namespace afdo {
+namespace gcov {
+namespace {
+
+std::endian ByteOrderOf(absl::string_view start) {
+  return start[0] == 'a' ? std::endian::little : std::endian::big;
+}
+
+absl::Status ReadHeader(WordCursor& cursor, FileInfo& info) {
+  const bool instrumented = IsInstrumentedGcov(cursor.input().window());
+  cursor.U32("the header");
+  const uint32_t version = cursor.U32("the header");
+  if (const std::optional<Format> format = GcovFormatOfVersion(version)) {
+    info.format = *format;
+  } else if (instrumented) {
+    cursor.RejectLastWord(
+        "this is an instrumented .gcda profile, which cannot be mixed with "
+        "sampled profiles");
+  } else if (version == 4) {
+    cursor.RejectLastWord(
+        "gcov version 4 is a proposal that no GCC release reads; write the "
+        "profile with create_gcov -gcov_version=3");
+  } else {
+    cursor.RejectLastWord(absl::StrFormat("unknown gcov version %#x", version));
+  }
+  cursor.U32("the header");
+  return cursor.status();
+}
+
+bool NextWordIs(WordCursor& cursor, uint32_t word) {
+  return cursor.input().Fill(4) &&
+         LoadU32(cursor.input().window().data(), cursor.order()) == word;
+}
+
+Summary ReadSummary(WordCursor& cursor) {
+  constexpr absl::string_view kWhat = "the summary";
+  constexpr uint64_t kMostEntries = 1'000'000;  // One for each cutoff.
+  cursor.ExpectTag(kSummaryTag, kWhat);
+  Summary summary = {cursor.U64(kWhat), cursor.U64(kWhat), cursor.U64(kWhat),
+                     cursor.U64(kWhat), cursor.U64(kWhat)};
+  const uint64_t entries = cursor.U64(kWhat);
+  if (entries > kMostEntries) {
+    cursor.RejectLastWord(
+        absl::StrCat("a summary of ", entries, " entries is impossible"));
+  }
+  for (uint64_t i = 0; i < entries && cursor.ok(); ++i) {
+    summary.entries.push_back(
+        {cursor.U32(kWhat), {cursor.U64(kWhat), cursor.U64(kWhat)}});
+  }
+  return summary;
+}
+
+// Producers get section lengths wrong, and compilers ignore them.
+void StartSection(WordCursor& cursor, uint32_t tag, absl::string_view section) {
+  cursor.ExpectTag(tag, section);
+  cursor.U32(section);
+}
+
+// Each section after the functions may be missing, but not cut.
+absl::Status ReadTrailer(WordCursor& cursor) {
+  Input& input = cursor.input();
+  if (!input.Fill(1)) return absl::OkStatus();
+  StartSection(cursor, kModulesTag, "the module section");
+  if (cursor.U32("the module section") != 0) {
+    cursor.RejectLastWord(
+        "this is a LIPO profile (it lists modules), which only Google's GCC 4 "
+        "reads");
+  }
+  if (!cursor.ok() || !input.Fill(1)) return cursor.status();
+  StartSection(cursor, kWorkingSetTag, "the working set");
+  cursor.Bytes(kWorkingSetSize * kWorkingSetEntrySize, "the working set");
+  // Zero words end a gcov file. Anything else, such as a second profile that
+  // was appended, would be lost without a word.
+  while (cursor.ok() && input.Fill(1)) {
+    const size_t data = input.window().find_first_not_of('\0');
+    if (data != absl::string_view::npos) {
+      return input.Error(input.offset() + data,
+                         "unexpected data after the end of the profile");
+    }
+    input.Skip(input.window().size());
+  }
+  return cursor.status();
+}
+
+}  // namespace
+}  // namespace gcov
+
+bool HasGcovMagic(absl::string_view start) {
+  return absl::StartsWith(start, "adcg") || absl::StartsWith(start, "gcda");
+}
+
+bool IsInstrumentedGcov(absl::string_view start) {
+  if (start.size() < 8) return false;
+  // GCC 7 is "A7..", and 12 is "B2..".
+  const uint32_t version = LoadU32(&start[4], gcov::ByteOrderOf(start));
+  return absl::ascii_isupper(version >> 24) &&
+         absl::ascii_isdigit(version >> 16 & 0xff);
+}
+
+absl::Status ReadGcov(Input& input, const ReadTarget& target) {
+  FileInfo& info = target.info;
+  WordCursor cursor(input, gcov::ByteOrderOf(input.window()));
+  AFDO_RETURN_IF_ERROR(gcov::ReadHeader(cursor, info));
+  if (info.format == Format::kGcov3 &&
+      gcov::NextWordIs(cursor, gcov::kSummaryTag)) {
+    info.stored_summary = gcov::ReadSummary(cursor);
+  }
+  gcov::StartSection(cursor, gcov::kNamesTag, "the name section");
+  AFDO_ASSIGN_OR_RETURN(const std::vector<SymbolId> symbols,
+                        gcov::ReadNames(cursor, target));
+  gcov::StartSection(cursor, gcov::kFunctionsTag, "the function section");
+  AFDO_RETURN_IF_ERROR(gcov::ReadFunctionSection(cursor, symbols, target));
+  return gcov::ReadTrailer(cursor);
+}
+
+}  // namespace afdo

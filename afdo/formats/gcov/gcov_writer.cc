@@ -1,0 +1,222 @@
+#include "afdo/formats/gcov/gcov_writer.h"
+
+#include <algorithm>
+#include <cstring>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/gcov/gcov_layout.h"
+#include "afdo/io/words.h"
+#include "gcov_model/summary.h"
+
+namespace afdo {
+namespace gcov {
+namespace {
+
+constexpr std::endian kOrder = std::endian::native;
+
+class Buffer {
+ public:
+  char* Extend(size_t size) {
+    bytes_.resize(bytes_.size() + size);
+    return bytes_.data() + bytes_.size() - size;
+  }
+  void CutAt(const char* end) { bytes_.resize(end - bytes_.data()); }
+  size_t size() const { return bytes_.size(); }
+
+  void U32(uint32_t word) { StoreU32(Extend(4), word, kOrder); }
+  void U64(uint64_t number) { StoreU64(Extend(8), number, kOrder); }
+  void String(absl::string_view text, size_t unit) {
+    const size_t units = text.size() / unit + 1;
+    U32(units);
+    char* const start = Extend(units * unit);
+    std::fill(start + text.copy(start, text.size()), start + units * unit,
+              '\0');
+  }
+  // Compilers ignore a section's length, so it is not worth a pass to find.
+  void StartSection(uint32_t tag, uint32_t words = 0) {
+    U32(tag);
+    U32(words);
+  }
+
+  absl::Status FlushTo(ByteSink& sink) {
+    absl::Status status = sink.Write({bytes_.data(), bytes_.size()});
+    bytes_.clear();
+    return status;
+  }
+
+ private:
+  RawVector<char> bytes_;
+};
+
+void PutSummary(const Summary& summary, Buffer& out) {
+  out.U32(kSummaryTag);
+  for (const uint64_t number :
+       {summary.total, summary.max_count, summary.max_head_count,
+        summary.num_counts, summary.num_functions,
+        uint64_t{summary.entries.size()}}) {
+    out.U64(number);
+  }
+  for (const SummaryEntry& entry : summary.entries) {
+    out.U32(entry.cutoff);
+    out.U64(entry.hot.min_count);
+    out.U64(entry.hot.num_counts);
+  }
+}
+
+// Lists the files in use, and returns each file's index.
+std::vector<uint32_t> PutFiles(const SymbolTable& symbols, Buffer& out) {
+  std::vector<uint32_t> index(symbols.file_count(), kNoFileIndex);
+  std::vector<FileId> files;
+  for (SymbolId id = 0; id < symbols.size(); ++id) {
+    const FileId file = symbols.file(id);
+    if (file != kNoFile && std::exchange(index[file], 0) != 0)
+      files.push_back(file);
+  }
+  std::ranges::sort(files, {}, [&](FileId file) { return symbols.path(file); });
+  out.U32(files.size());
+  for (uint32_t i = 0; i < files.size(); ++i) {
+    index[files[i]] = i;
+    out.String(symbols.path(files[i]), 1);
+  }
+  return index;
+}
+
+// A symbol's index is its id plus 1, because name 0 is reserved and empty.
+absl::Status WriteNames(const SymbolTable& symbols, Format format, Buffer& out,
+                        ByteSink& sink) {
+  constexpr size_t kFlushSize = 128 << 10;
+  out.StartSection(kNamesTag);
+  std::vector<uint32_t> file_index;
+  if (HasFiles(format)) file_index = PutFiles(symbols, out);
+  const auto put = [&](absl::string_view name, FileId file) {
+    out.String(name, StringUnit(format));
+    if (HasFiles(format)) out.U32(file_index[file]);
+  };
+  out.U32(symbols.size() + 1);
+  put("", kNoFile);
+  for (SymbolId id = 0; id < symbols.size(); ++id) {
+    if ((!HasFiles(format) && symbols.file(id) != kNoFile) ||
+        absl::StrContains(symbols.name(id), '\0')) {
+      return absl::FailedPreconditionError(
+          absl::StrCat(FormatName(format), " cannot hold the symbol ",
+                       symbols.Describe(id)));
+    }
+    put(symbols.name(id), symbols.file(id));
+    if (out.size() >= kFlushSize) AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
+  }
+  return absl::OkStatus();
+}
+
+class alignas(64) FunctionEncoder {
+ public:
+  // Canonical order is the file's order, so this is one pass. Each record adds
+  // itself to a counter that its parent has written already. Returns false if
+  // a location does not fit.
+  bool Put(const Function& function, bool timestamp) {
+    out.U64(std::min(function.head_count, kMaxGccCount));
+    if (timestamp) out.U64(function.timestamp);
+    const size_t size = function.records.size();
+    counters_.resize(size);
+    char** const counters = counters_.data();
+    const Record* const records = function.records.data();
+    char* at = out.Extend(size * kTargetSize);
+    StoreU32(at, function.symbol() + 1, kOrder);
+    StoreU64(at + 4, 0, kOrder);
+    counters[0] = at + 4;
+    at += kBodySize;
+
+    Location all_locations = 0;
+    for (size_t i = 1; i < size; ++i) {
+      const Record record = records[i];
+      const Count count = std::min(record.count, kMaxGccCount);
+      const uint32_t name = record.symbol() + 1;
+      // Masks, since the branch between body and position is unpredictable.
+      const uint64_t if_body = -uint64_t{record.is_body()};
+      char* const counter = counters[record.parent] + (4 & if_body);
+      StoreU32(counter, LoadU32(counter, kOrder) + 1, kOrder);
+      if (record.is_target()) {
+        StoreU32(at, kCallTargetKind, kOrder);
+        StoreU64(at + 4, name, kOrder);
+        StoreU64(at + 12, count, kOrder);
+        at += kTargetSize;
+        continue;
+      }
+      all_locations |= record.location;
+      StoreU32(at, PackLocation(record.location), kOrder);
+      StoreU32(at + 4, name & if_body, kOrder);
+      StoreU64(at + 8, count & ~if_body, kOrder);
+      counters[i] = at + 4 + (4 & if_body);
+      static_assert(kPositionSize == kCallsiteSize);
+      at += kPositionSize;
+    }
+    out.CutAt(at);
+    return (all_locations & kWideLocationBits) == 0;
+  }
+
+  Buffer out;
+
+ private:
+  RawVector<char*> counters_;
+};
+
+absl::Status WriteFunctions(const Profile& profile, const WriteOptions& options,
+                            ByteSink& sink) {
+  const std::vector<Batch> batches = SplitIntoBatches(profile);
+  std::vector<FunctionEncoder> encoders(options.jobs);
+  return ParallelPipeline(
+      batches.size(), options.jobs,
+      [&](size_t batch, int worker) {
+        for (size_t i = batches[batch].begin; i < batches[batch].end; ++i) {
+          const Function& function = profile.functions[i];
+          if (!encoders[worker].Put(function,
+                                    options.format == Format::kGcov3)) {
+            return absl::FailedPreconditionError(
+                absl::StrCat(profile.symbols.Describe(function.symbol()),
+                             " has a line offset or discriminator above 65535, "
+                             "which gcov cannot hold"));
+          }
+        }
+        return absl::OkStatus();
+      },
+      [&](size_t, int worker) { return encoders[worker].out.FlushTo(sink); });
+}
+
+void PutTrailer(const Statistics& statistics, Buffer& out) {
+  out.StartSection(kModulesTag);
+  out.U32(0);
+  out.StartSection(kWorkingSetTag, kWorkingSetSize * kWorkingSetEntrySize / 4);
+  for (const HotCounts& entry : statistics.working_set) {
+    out.U32(Saturate(entry.num_counts, UINT32_MAX));
+    out.U64(entry.min_count);
+  }
+}
+
+}  // namespace
+}  // namespace gcov
+
+absl::StatusOr<WriteReport> WriteGcov(const Profile& profile,
+                                      const WriteOptions& options,
+                                      ByteSink& sink) {
+  const Statistics statistics = Summarize(profile, kMaxGccCount, options.jobs);
+  gcov::Buffer out;
+  out.U32(gcov::kMagic);
+  out.U32(GcovVersionOf(options.format));
+  out.U32(0);
+  if (options.format == Format::kGcov3)
+    gcov::PutSummary(statistics.summary, out);
+  AFDO_RETURN_IF_ERROR(
+      gcov::WriteNames(profile.symbols, options.format, out, sink));
+  out.StartSection(gcov::kFunctionsTag);
+  out.U32(profile.functions.size());
+  AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
+  AFDO_RETURN_IF_ERROR(gcov::WriteFunctions(profile, options, sink));
+  gcov::PutTrailer(statistics, out);
+  AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
+  return WriteReport{.saturated = statistics.saturated};
+}
+
+}  // namespace afdo

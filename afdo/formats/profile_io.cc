@@ -1,0 +1,70 @@
+#include "afdo/formats/profile_io.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/gcov/gcov_reader.h"
+#include "afdo/formats/gcov/gcov_writer.h"
+#include "gcov_model/canonicalize.h"
+
+namespace afdo {
+namespace {
+
+// Enough of a file to tell its format.
+constexpr size_t kSignatureSize = 4096;
+
+absl::string_view DescribeWrongFile(absl::string_view start) {
+  if (start.empty()) return "the file is empty";
+  if (absl::StartsWith(start, "PERFILE2") ||
+      absl::StartsWith(start, "2ELIFREP")) {
+    return "this is a perf.data recording, not a profile; convert it with "
+           "create_gcov or llvm-profgen first";
+  }
+  if (absl::StartsWith(start, "\177ELF")) {
+    return "this is an ELF program or library, not a profile";
+  }
+  return "not a profile in any known format";
+}
+
+absl::Status CheckDepth(const Input& input, const Function& function) {
+  if (function.records.size() <= kMaxInlineDepth) return absl::OkStatus();
+  std::vector<uint32_t> depths;
+  InlineDepths(function, depths);
+  if (std::ranges::max(depths) <= kMaxInlineDepth) return absl::OkStatus();
+  return input.Error(
+      input.offset(),
+      absl::StrCat("the function before here is inlined more than ",
+                   kMaxInlineDepth, " levels deep"));
+}
+
+absl::Status ReadByContent(Input& input, const ReadTarget& target) {
+  if (!input.Fill(kSignatureSize))
+    AFDO_RETURN_IF_ERROR(input.ReadAll().status());
+  const absl::string_view start = input.window();
+  if (HasGcovMagic(start)) return ReadGcov(input, target);
+  return input.Error(0, DescribeWrongFile(start));
+}
+
+}  // namespace
+
+absl::Status ReadFunctions(Input& input, const ReadTarget& target) {
+  const auto add = [&](Function& function) {
+    AFDO_RETURN_IF_ERROR(CheckDepth(input, function));
+    return target.add(function);
+  };
+  AFDO_RETURN_IF_ERROR(ReadByContent(
+      input, {target.symbols, target.info, add, target.keep_local_suffixes}));
+  return input.Finish();
+}
+
+absl::StatusOr<WriteReport> WriteProfile(Profile& profile,
+                                         const WriteOptions& options,
+                                         ByteSink& sink) {
+  Canonicalize(profile, options.jobs);
+  return WriteGcov(profile, options, sink);
+}
+
+}  // namespace afdo

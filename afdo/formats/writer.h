@@ -1,0 +1,21 @@
+#ifndef AFDO_FORMATS_WRITER_H_
+#define AFDO_FORMATS_WRITER_H_
+
+#include "afdo/formats/format.h"
+
+namespace afdo {
+
+struct WriteOptions {
+  Format format = Format::kGcov3;
+  int jobs = 1;
+};
+
+// What a format could not hold.
+struct WriteReport {
+  // Some count reached the format's largest, and was stored as that.
+  bool saturated = false;
+};
+
+}  // namespace afdo
+
+#endif  // AFDO_FORMATS_WRITER_H_
