@@ -1,0 +1,48 @@
+#ifndef AFDO_MERGE_FUNCTION_SUM_H_
+#define AFDO_MERGE_FUNCTION_SUM_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "afdo/base/raw_vector.h"
+#include "afdo/merge/weight.h"
+#include "gcov_model/function.h"
+
+namespace afdo {
+
+// The weighted sum of copies of one function. Records match if their parents
+// match and they have the same kind, location and symbol. Counts add,
+// saturating, and the timestamp is the earliest known. The result's content
+// does not depend on the order or grouping of the additions.
+//
+// A hash index makes adding cost the size of what is added, in any order of
+// records, however large the sum is.
+class FunctionSum {
+ public:
+  // Room for Add() to work in. One for each thread saves allocations.
+  using Scratch = RawVector<uint32_t>;
+
+  // Fails, with only the cause, if pseudo-probe checksums differ.
+  absl::Status Add(const Function& function, Weight weight, Scratch& scratch);
+
+  // Rounds the counts. The sum is spent.
+  Function Finish() &&;
+
+ private:
+  void AddRecords(const Function& function, Weight weight, uint32_t* places);
+  void AddFractions(const Function& function, Weight weight,
+                    const uint32_t* places);
+  absl::Status AddExtras(const Function& function, Weight weight,
+                         const uint32_t* places);
+  void Reserve(size_t records);
+
+  Function sum_;
+  RawVector<uint32_t> index_;         // Open addressing. 0 is free.
+  std::vector<uint64_t> remainders_;  // Only with fractional weights.
+  uint64_t head_remainder_ = 0;
+};
+
+}  // namespace afdo
+
+#endif  // AFDO_MERGE_FUNCTION_SUM_H_

@@ -1,0 +1,145 @@
+#include "afdo/merge/merge_files.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/profile_io.h"
+#include "afdo/merge/profile_sum.h"
+#include "gcov_model/canonicalize.h"
+
+namespace afdo {
+namespace {
+
+using AddFunction = absl::FunctionRef<absl::Status(Function&)>;
+
+// Reads one input, once or twice. A pipe cannot be read twice, so its bytes
+// are held between the two.
+class InputReader {
+ public:
+  // Checks the input to its last byte, and counts its samples.
+  absl::Status Survey(MergeInput& input, const MergeOptions& options) {
+    surveyed_ = true;
+    Digest digest;
+    AFDO_ASSIGN_OR_RETURN(Input bytes, Open(input, options, digest));
+    std::error_code unknown;
+    if (input.path == kStandardStream ||
+        !std::filesystem::is_regular_file(input.path, unknown)) {
+      AFDO_ASSIGN_OR_RETURN(const absl::string_view contents, bytes.ReadAll());
+      held_.emplace(bytes.name(), contents);
+      bytes = Input::FromBytes(held_->first, held_->second);
+    }
+    const bool count = options.normalize || options.describe_inputs;
+    AFDO_RETURN_IF_ERROR(Read(bytes, input, nullptr, count,
+                              [](Function&) { return absl::OkStatus(); }));
+    Describe(digest, options, input);
+    return absl::OkStatus();
+  }
+
+  absl::Status AddTo(SymbolTable& symbols, AddFunction add, MergeInput& input,
+                     const MergeOptions& options) {
+    if (held_.has_value()) {
+      const auto [name, contents] = *std::exchange(held_, std::nullopt);
+      Input bytes = Input::FromBytes(name, contents);
+      return Read(bytes, input, &symbols, false, add);
+    }
+    Digest digest;
+    const bool describe = options.describe_inputs && !surveyed_;
+    AFDO_ASSIGN_OR_RETURN(
+        Input bytes, Input::Open(input.path, describe ? &digest : nullptr));
+    AFDO_RETURN_IF_ERROR(Read(bytes, input, &symbols, describe, add));
+    if (describe) Describe(digest, options, input);
+    return absl::OkStatus();
+  }
+
+  const FileInfo& info() const { return info_; }
+
+ private:
+  static absl::StatusOr<Input> Open(const MergeInput& input,
+                                    const MergeOptions& options,
+                                    Digest& digest) {
+    return Input::Open(input.path, options.describe_inputs ? &digest : nullptr);
+  }
+
+  static void Describe(const Digest& digest, const MergeOptions& options,
+                       MergeInput& input) {
+    if (!options.describe_inputs) return;
+    input.size = digest.size();
+    input.sha256 = digest.Sha256Hex();
+  }
+
+  absl::Status Read(Input& bytes, MergeInput& input, SymbolTable* symbols,
+                    bool count_samples, AddFunction add) {
+    uint64_t functions = 0;
+    WideCount samples = 0;
+    const auto count_and_add = [&](Function& function) {
+      ++functions;
+      if (count_samples) samples += SampleCount(function);
+      absl::Status status = add(function);
+      if (status.ok()) return status;
+      return absl::Status(status.code(),
+                          absl::StrCat(bytes.name(), ": ", status.message()));
+    };
+    info_ = {};
+    AFDO_RETURN_IF_ERROR(ReadFunctions(bytes, {symbols, info_, count_and_add}));
+    info_.stored_summary.reset();
+    input.format_name = FormatName(info_.format);
+    input.functions = functions;
+    if (count_samples) input.samples = samples;
+    return absl::OkStatus();
+  }
+
+  FileInfo info_;
+  bool surveyed_ = false;
+  std::optional<std::pair<std::string, std::string>> held_;  // Name and bytes.
+};
+
+}  // namespace
+
+absl::StatusOr<MergedProfile> MergeFiles(std::vector<MergeInput>& inputs,
+                                         const MergeOptions& options) {
+  std::vector<InputReader> readers(inputs.size());
+  if (options.needs_survey()) {
+    AFDO_RETURN_IF_ERROR(
+        TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int) {
+          if (!inputs[i].used()) return absl::OkStatus();
+          return LeaveOutIfFailed(readers[i].Survey(inputs[i], options),
+                                  options.failure_mode, inputs[i]);
+        }));
+  }
+  AFDO_RETURN_IF_ERROR(FinishWeights(options, inputs));
+
+  MergedProfile merged;
+  ProfileSum sum(merged.profile.symbols);
+  AFDO_RETURN_IF_ERROR(
+      TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int) {
+        if (inputs[i].used()) {
+          FunctionSum::Scratch scratch;
+          const auto add = [&, weight = inputs[i].weight](Function& function) {
+            return sum.Add(function, weight, scratch);
+          };
+          AFDO_RETURN_IF_ERROR(readers[i].AddTo(merged.profile.symbols, add,
+                                                inputs[i], options));
+        }
+        options.on_input_done(i);
+        return absl::OkStatus();
+      }));
+  merged.profile.functions = std::move(sum).Finish();
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    if (inputs[i].used())
+      merged.format = std::max(merged.format, {readers[i].info().format});
+  }
+  return merged;
+}
+
+absl::StatusOr<MergedProfile> ReadProfile(const std::string& path, int jobs) {
+  std::vector<MergeInput> inputs = {{.path = path}};
+  AFDO_ASSIGN_OR_RETURN(MergedProfile merged, MergeFiles(inputs));
+  Canonicalize(merged.profile, jobs);
+  return merged;
+}
+
+}  // namespace afdo

@@ -1,0 +1,72 @@
+#ifndef AFDO_MERGE_MERGE_INPUT_H_
+#define AFDO_MERGE_MERGE_INPUT_H_
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "afdo/merge/weight.h"
+#include "gcov_model/count.h"
+
+// What merges of sampled profiles and of .gcda trees have in common.
+
+namespace afdo {
+
+struct MergeInput {
+  bool used() const { return left_out.empty() && !weight.is_zero(); }
+
+  std::string path;
+  std::string listed_at;  // "LIST:LINE", if the path is from a list.
+  // FinishWeights() turns the user's weight into the effective one.
+  Weight weight;
+  // The directory argument that stands for this file, counted from 1, or 0.
+  size_t directory = 0;
+  // What is left of the weight at the input's age. Above 0.
+  double freshness = 1;
+  // Why the input adds nothing, if so, and whether that is its own fault.
+  std::string left_out;
+  bool failed = false;
+
+  // Found by the merge. The last three need MergeOptions::describe_inputs.
+  std::string format_name;
+  uint64_t functions = 0;
+  WideCount samples = 0;  // Before weighting.
+  uint64_t size = 0;
+  std::string sha256;
+};
+
+// When a bad input fails the merge, instead of being left out.
+enum class FailureMode { kAny, kAll, kNever };
+
+struct MergeOptions {
+  int jobs = 1;
+  FailureMode failure_mode = FailureMode::kAny;
+  // Makes weights mean shares: see normalize.h.
+  bool normalize = false;
+  // Finds each input's samples, size and SHA-256.
+  bool describe_inputs = false;
+  // Called from any thread, once for each input, when it has been merged or
+  // is known to be left out.
+  std::function<void(size_t index)> on_input_done = [](size_t) {};
+
+  // Whether every input must be read once before any is added.
+  bool needs_survey() const {
+    return normalize || failure_mode != FailureMode::kAny;
+  }
+};
+
+// Deals with the outcome of checking an input: under kAny its error is
+// returned, and otherwise it is left out.
+absl::Status LeaveOutIfFailed(const absl::Status& outcome, FailureMode mode,
+                              MergeInput& input);
+
+// Before the first input is added, and after the survey if there is one: fails
+// under kAll if no good input is left, and makes the weights effective.
+absl::Status FinishWeights(const MergeOptions& options,
+                           std::vector<MergeInput>& inputs);
+
+}  // namespace afdo
+
+#endif  // AFDO_MERGE_MERGE_INPUT_H_

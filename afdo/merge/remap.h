@@ -1,0 +1,33 @@
+#ifndef AFDO_MERGE_REMAP_H_
+#define AFDO_MERGE_REMAP_H_
+
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/types/span.h"
+#include "afdo/merge/weight.h"
+#include "gcov_model/profile.h"
+
+namespace afdo {
+
+// The map that changes nothing, for a caller to change.
+std::vector<SymbolId> IdentityMap(const SymbolTable& symbols);
+
+// Replaces each symbol `id` by `map[id]`, everywhere, and merges what then
+// coincides. No count is lost.
+absl::Status RemapSymbols(Profile& profile, absl::Span<const SymbolId> map,
+                          int jobs);
+
+// Merges the records of a function that a change has made coincide.
+absl::Status JoinDuplicateRecords(Function& function);
+
+// Merges the functions that have the same symbol.
+absl::Status JoinDuplicateFunctions(Profile& profile, int jobs);
+
+// Adds `from`, which has symbols of its own, to `into`.
+absl::Status AddProfile(const Profile& from, Weight weight, Profile& into,
+                        int jobs = 1);
+
+}  // namespace afdo
+
+#endif  // AFDO_MERGE_REMAP_H_
