@@ -1,0 +1,7 @@
+#include "afdo/cli/common/heap.h"
+
+namespace afdo {
+
+void TuneHeap() {}
+
+}  // namespace afdo

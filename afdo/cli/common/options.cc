@@ -1,0 +1,177 @@
+#include "afdo/cli/common/options.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "afdo/base/status_macros.h"
+
+namespace afdo {
+namespace {
+
+std::string WithDashes(absl::string_view name) {
+  return absl::StrReplaceAll(name, {{"_", "-"}});
+}
+
+size_t EditDistance(absl::string_view a, absl::string_view b) {
+  std::vector<size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    size_t diagonal = row[0]++;
+    for (size_t i = 1; i < row.size(); ++i) {
+      diagonal =
+          std::exchange(row[i], std::min({row[i] + 1, row[i - 1] + 1,
+                                          diagonal + (letter != b[i - 1])}));
+    }
+  }
+  return row.back();
+}
+
+struct Match {
+  const OptionGroup* group;
+  const Option* option;
+};
+
+absl::StatusOr<Match> FindOption(const Command& command,
+                                 absl::string_view typed,
+                                 absl::string_view name) {
+  const std::string wanted = WithDashes(name);
+  std::vector<absl::string_view> long_names;
+  for (const OptionGroup& group : command.groups) {
+    for (const Option& option : group.options) {
+      for (const absl::string_view known : option.names) {
+        if (known.size() == wanted.size() && WithDashes(known) == wanted)
+          return Match{&group, &option};
+        if (known.size() > 1) long_names.push_back(known);
+      }
+    }
+  }
+  const auto distance = [&](absl::string_view known) {
+    return EditDistance(WithDashes(known), wanted);
+  };
+  const auto nearest = std::ranges::min_element(long_names, {}, distance);
+  const bool close = nearest != long_names.end() && distance(*nearest) <= 2;
+  return absl::InvalidArgumentError(absl::StrCat(
+      "unknown option ", typed,
+      close ? absl::StrCat("; did you mean ", Dashed(*nearest), "?")
+            : "; see --help"));
+}
+
+}  // namespace
+
+std::string Dashed(absl::string_view name) {
+  return absl::StrCat(name.size() == 1 ? "-" : "--", name);
+}
+
+absl::StatusOr<std::vector<GivenOption>> ParseOptions(
+    const Command& command, const std::vector<std::string>& arguments) {
+  std::vector<GivenOption> given;
+  bool options_ended = false;
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const absl::string_view argument = arguments[i];
+    if (options_ended || argument.size() < 2 || argument[0] != '-') {
+      AFDO_RETURN_IF_ERROR(command.add_operand(argument));
+      continue;
+    }
+    if (argument == "--") {
+      options_ended = true;
+      continue;
+    }
+    // A number may follow a letter directly, as in -j8.
+    const bool attached = argument.size() > 2 &&
+                          absl::ascii_isalpha(argument[1]) &&
+                          absl::ascii_isdigit(argument[2]);
+    const absl::string_view typed =
+        argument.substr(0, attached ? 2 : argument.find('='));
+    AFDO_ASSIGN_OR_RETURN(
+        const Match match,
+        FindOption(command, typed, typed.substr(argument[1] == '-' ? 2 : 1)));
+    absl::string_view value = "true";
+    if (typed.size() < argument.size()) {
+      value = argument.substr(typed.size() + (attached ? 0 : 1));
+    } else if (!match.option->value_name.empty()) {
+      if (++i == arguments.size()) {
+        return absl::InvalidArgumentError(absl::StrCat(
+            typed, " needs a value: ", typed, " ", match.option->value_name));
+      }
+      value = arguments[i];
+    }
+    if (const absl::Status status = match.option->set(value); !status.ok()) {
+      return absl::Status(status.code(),
+                          absl::StrCat(typed, ": ", status.message()));
+    }
+    given.push_back({match.group->title, std::string(match.option->names[0]),
+                     std::string(value)});
+  }
+  return given;
+}
+
+OptionSetter SetSwitch(bool& target) {
+  return [&target](absl::string_view text) {
+    if (absl::SimpleAtob(text, &target)) return absl::OkStatus();
+    return absl::InvalidArgumentError(
+        absl::StrCat("'", text, "' is not true or false"));
+  };
+}
+
+OptionSetter SetText(std::string& target) {
+  return [&target](absl::string_view text) {
+    if (text.empty()) return absl::InvalidArgumentError("the value is empty");
+    if (!target.empty() && target != text) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("given twice, as '", target, "' and '", text, "'"));
+    }
+    target = std::string(text);
+    return absl::OkStatus();
+  };
+}
+
+OptionSetter AppendText(std::vector<std::string>& target) {
+  return [&target](absl::string_view text) {
+    target.emplace_back(text);
+    return absl::OkStatus();
+  };
+}
+
+OptionSetter SetReal(std::optional<double>& target, double min, double max) {
+  return [&target, min, max](absl::string_view text) {
+    AFDO_ASSIGN_OR_RETURN(target, ParseReal(text, min, max));
+    return absl::OkStatus();
+  };
+}
+
+absl::StatusOr<uint64_t> ParseInteger(absl::string_view text, uint64_t min,
+                                      uint64_t max) {
+  uint64_t value = 0;
+  const bool parsed = absl::StartsWithIgnoreCase(text, "0x")
+                          ? absl::SimpleHexAtoi(text, &value)
+                          : absl::SimpleAtoi(text, &value);
+  if (parsed && value >= min && value <= max) return value;
+  return absl::InvalidArgumentError(absl::StrCat(
+      "'", text, "' is not a whole number from ", min, " to ", max));
+}
+
+absl::StatusOr<double> ParseReal(absl::string_view text, double min,
+                                 double max) {
+  double value = 0;
+  if (absl::SimpleAtod(text, &value) && value >= min && value <= max)
+    return value;
+  return absl::InvalidArgumentError(
+      absl::StrCat("'", text, "' is not a number from ", min, " to ", max));
+}
+
+absl::StatusOr<size_t> ParseChoice(
+    absl::string_view text, const std::vector<absl::string_view>& choices) {
+  for (size_t i = 0; i < choices.size(); ++i) {
+    if (absl::EqualsIgnoreCase(text, choices[i])) return i;
+  }
+  return absl::InvalidArgumentError(absl::StrCat("'", text, "' is not one of ",
+                                                 absl::StrJoin(choices, ", ")));
+}
+
+}  // namespace afdo

@@ -1,0 +1,101 @@
+#include "afdo/cli/common/program.h"
+
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <exception>
+#include <new>
+
+#include "absl/strings/str_cat.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/cli/common/heap.h"
+#include "afdo/cli/common/help.h"
+#include "afdo/cli/common/response_files.h"
+#include "afdo/io/output_file.h"
+
+namespace afdo {
+namespace {
+
+// For handlers, which take no arguments.
+absl::string_view program_name;
+int fatal_status = 1;
+
+[[noreturn]] void Die(absl::string_view cause) {
+  for (const absl::string_view part :
+       {program_name, absl::string_view(": error: "), cause,
+        absl::string_view("\n")}) {
+    WriteFully(STDERR_FILENO, part);
+  }
+  RemoveTemporaryFiles();
+  _exit(fatal_status);
+}
+
+void DieOfException() {
+  try {
+    if (std::current_exception() != nullptr) throw;
+  } catch (const std::bad_alloc&) {
+    Die("out of memory");
+  } catch (const std::exception& exception) {
+    Die(exception.what());
+  }
+  std::abort();
+}
+
+void CleanUpAndResend(int signal) {
+  RemoveTemporaryFiles();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void SetUpProcess() {
+  std::set_new_handler([] { Die("out of memory"); });
+  std::set_terminate(DieOfException);
+  for (const int signal :
+       {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGALRM, SIGXCPU}) {
+    // Under nohup, a signal that was ignored stays so.
+    if (std::signal(signal, CleanUpAndResend) == SIG_IGN)
+      std::signal(signal, SIG_IGN);
+  }
+  // A file size limit then fails the write, which gets a message.
+  std::signal(SIGXFSZ, SIG_IGN);
+  TuneHeap();
+}
+
+absl::StatusOr<int> ParseAndRun(Command& command,
+                                const std::vector<std::string>& typed,
+                                Console& console, ProgramBody body) {
+  bool help = false;
+  bool version = false;
+  command.groups.push_back(
+      {"Information",
+       {{{"help", "h"}, "", "Print this help.", SetSwitch(help)},
+        {{"version", "v"}, "", "Print the version.", SetSwitch(version)}}});
+  AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> arguments,
+                        ExpandResponseFiles(typed));
+  AFDO_ASSIGN_OR_RETURN(const std::vector<GivenOption> options,
+                        ParseOptions(command, arguments));
+  if (!help && !version) return body(options, console);
+  const std::string text =
+      help ? HelpText(command)
+           : absl::StrCat(command.name, " ", kVersion, "\n");
+  if (!WriteFully(STDOUT_FILENO, text))
+    return FileError("standard output", "write");
+  return 0;
+}
+
+}  // namespace
+
+int RunProgram(Command command, int argc, char** argv, int failure_status,
+               ProgramBody body) {
+  program_name = command.name;
+  fatal_status = failure_status;
+  SetUpProcess();
+  Console console(command.name);
+  const absl::StatusOr<int> status =
+      ParseAndRun(command, {argv + 1, argv + argc}, console, body);
+  if (!status.ok()) console.Error(status.status().message());
+  return status.value_or(failure_status);
+}
+
+}  // namespace afdo

@@ -1,0 +1,27 @@
+#ifndef AFDO_CLI_COMMON_PROGRAM_H_
+#define AFDO_CLI_COMMON_PROGRAM_H_
+
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "afdo/cli/common/console.h"
+#include "afdo/cli/common/options.h"
+
+namespace afdo {
+
+inline constexpr absl::string_view kVersion = "0.1.0";
+
+// Does a program's work once its options are set. Returns the exit status.
+using ProgramBody = absl::FunctionRef<absl::StatusOr<int>(
+    const std::vector<GivenOption>& options, Console& console)>;
+
+// What every `main` does: sets up the process, expands response files, parses
+// the options, answers --help and --version, runs `body` and reports an error.
+// Any failure, running out of memory included, exits with `failure_status`.
+int RunProgram(Command command, int argc, char** argv, int failure_status,
+               ProgramBody body);
+
+}  // namespace afdo
+
+#endif  // AFDO_CLI_COMMON_PROGRAM_H_

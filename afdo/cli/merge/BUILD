@@ -1,0 +1,21 @@
+load("//tools:build_defs.bzl", "afdo_library", "afdo_tests")
+
+afdo_library(
+    name = "merge",
+    visibility = ["//afdo/cli:__pkg__"],
+    deps = [
+        "//afdo/cli/common",
+        "//afdo/merge",
+        "//afdo/transform",
+        "//third_party:json",
+    ],
+)
+
+afdo_tests(
+    name = "tests",
+    data = [
+        "//afdo/cli:afdo_merge",
+        "//testdata",
+    ],
+    deps = ["//:gcov_model"],
+)

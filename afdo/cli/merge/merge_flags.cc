@@ -1,0 +1,149 @@
+#include "afdo/cli/merge/merge_flags.h"
+
+#include "afdo/base/status_macros.h"
+#include "afdo/io/file.h"
+#include "afdo/merge/input_list.h"
+
+namespace afdo {
+namespace {
+
+OptionGroup GeneralOptions(MergeFlags& flags) {
+  return {
+      kGeneralGroup,
+      {{{"output_file", "output", "o"},
+        "FILE",
+        "Where to write, or - for standard output. A name that ends in .gz or "
+        ".zst is compressed.",
+        SetText(flags.output)},
+       {{"manifest"},
+        "FILE",
+        "Also write a JSON record of the inputs, the options and the output.",
+        SetText(flags.manifest)},
+       {{"jobs", "j", "num-threads"},
+        "N",
+        "Threads to use. The default, or 0, is one for each processor.",
+        [&](absl::string_view text) {
+          AFDO_ASSIGN_OR_RETURN(const int jobs,
+                                ParseInteger(text, 0, INT32_MAX));
+          flags.merge.jobs =
+              jobs == 0 ? AvailableJobs() : std::min(jobs, kMaxJobs);
+          return absl::OkStatus();
+        }},
+       {{"quiet", "q"},
+        "",
+        "Print only warnings and errors.",
+        SetSwitch(flags.quiet)},
+       {{"verbose"},
+        "",
+        "List each adjustment that is made for the compiler.",
+        SetSwitch(flags.verbose)}}};
+}
+
+OptionGroup InputOptions(MergeFlags& flags) {
+  return {
+      kInputsGroup,
+      {{{"weighted-input"},
+        "W,FILE",
+        "An input whose counts are multiplied by W, which may be fractional.",
+        [&](absl::string_view text) {
+          AFDO_ASSIGN_OR_RETURN(flags.arguments.emplace_back(),
+                                ParseWeightedInput(text));
+          return absl::OkStatus();
+        }},
+       {{"input-files", "f"},
+        "LIST",
+        "A file with one [W,]FILE on each line, and # comments.",
+        [&](absl::string_view path) {
+          AFDO_ASSIGN_OR_RETURN(const std::vector<MergeInput> listed,
+                                ReadInputList(std::string(path)));
+          flags.arguments.insert(flags.arguments.end(), listed.begin(),
+                                 listed.end());
+          return absl::OkStatus();
+        }}}};
+}
+
+OptionGroup WeightOptions(MergeFlags& flags) {
+  constexpr double kMostDays = 1e6;
+  return {kWeightsGroup,
+          {{{"failure-mode"},
+            "MODE",
+            "Fail if any input is bad (any, the default), only if all are "
+            "(all), or never (warn). "
+            "A bad input adds nothing.",
+            [&](absl::string_view text) {
+              AFDO_ASSIGN_OR_RETURN(const size_t mode,
+                                    ParseChoice(text, {"any", "all", "warn"}));
+              flags.merge.failure_mode = static_cast<FailureMode>(mode);
+              return absl::OkStatus();
+            }},
+           {{"normalize"},
+            "",
+            "Take each argument's weight as its share of the output, however "
+            "long it was sampled.",
+            SetSwitch(flags.merge.normalize)},
+           {{"half-life"},
+            "DAYS",
+            "Halve an input's weight for every DAYS that it is older than the "
+            "newest.",
+            SetReal(flags.ageing.half_life_days, 1e-6, kMostDays)},
+           {{"max-age"},
+            "DAYS",
+            "Leave out inputs more than DAYS older than the newest.",
+            SetReal(flags.ageing.max_age_days, 0, kMostDays)},
+           {{"date-from"},
+            "SOURCE",
+            "Date an input by the last YYYY-MM-DD or YYYYMMDD in its path "
+            "(path, the default), or by "
+            "its modification time (mtime).",
+            [&](absl::string_view text) {
+              AFDO_ASSIGN_OR_RETURN(flags.ageing.date_from_mtime,
+                                    ParseChoice(text, {"path", "mtime"}));
+              return absl::OkStatus();
+            }},
+           {{"allow-empty"},
+            "",
+            "Write the output even if it has no functions.",
+            SetSwitch(flags.allow_empty)}}};
+}
+
+}  // namespace
+
+Command MergeCommand(MergeFlags& flags) {
+  Command command = {
+      .name = "afdo_merge",
+      .arguments = "-o OUTPUT [OPTION]... INPUT...",
+      .summary =
+          "Merges compiler profiles into one, exactly and reproducibly. An "
+          "INPUT is a profile, "
+          "perhaps gzip or zstd compressed, a directory of profiles, or - for "
+          "standard input. "
+          "@FILE stands for the arguments in FILE. Options take one dash or "
+          "two, and - or _.",
+      .groups = {GeneralOptions(flags), InputOptions(flags),
+                 WeightOptions(flags)},
+      .examples =
+          {{"Merge two profiles", "afdo_merge -o merged.gcov a.gcov b.gcov"},
+           {"Add to a running total",
+            "afdo_merge --verbatim -o total.gcov total.gcov today.gcov"},
+           {"Merge a directory for GCC 12",
+            "afdo_merge --gcc 12 -o merged.gcov hosts/"},
+           {"Blend field and benchmark data 75:25",
+            "afdo_merge -o release.gcov --normalize \\\n"
+            "      --weighted-input=75,field/ --weighted-input=25,bench/"}},
+      .add_operand =
+          [&flags, first = true](absl::string_view path) mutable {
+            // The peers' scripts start with a subcommand.
+            const bool subcommand = std::exchange(first, false) &&
+                                    path == "merge" && !IdentityOf("merge");
+            if (!subcommand)
+              flags.arguments.push_back({.path = std::string(path)});
+            return absl::OkStatus();
+          },
+  };
+  AddFormatOptions(flags.format, command);
+  AddShapingOptions(flags.shaping, command);
+  AddGcdaOptions(flags.gcda, command);
+  return command;
+}
+
+}  // namespace afdo

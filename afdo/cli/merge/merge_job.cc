@@ -1,0 +1,112 @@
+#include "afdo/cli/merge/merge_job.h"
+
+#include <filesystem>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/cli/merge/progress.h"
+
+namespace afdo {
+namespace {
+
+// The paths need not exist yet.
+bool SamePlace(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  return a == b || (fs::weakly_canonical(fs::absolute(a, error), error) ==
+                        fs::weakly_canonical(fs::absolute(b, error), error) &&
+                    !error);
+}
+
+}  // namespace
+
+absl::Status MergeJob::Start(std::vector<MergeInput> inputs) {
+  inputs_ = std::move(inputs);
+  // Before any path is looked at, since the lock's holder may replace the file.
+  absl::StatusOr<FileDescriptor> lock = LockForUpdate(flags_.output);
+  AFDO_RETURN_IF_ERROR(CheckPaths());
+  if (lock.ok()) {
+    lock_ = *std::move(lock);
+  } else if (is_running_total()) {
+    return lock.status();
+  }
+  if (!flags_.manifest.empty()) {
+    if (SamePlace(flags_.manifest, flags_.output)) {
+      return absl::InvalidArgumentError("--manifest and -o name the same file");
+    }
+    AFDO_ASSIGN_OR_RETURN(manifest_, OutputFile::Create(flags_.manifest));
+  }
+  return ApplyAgeing(flags_.ageing, inputs_);
+}
+
+absl::Status MergeJob::CheckPaths() {
+  const std::optional<FileIdentity> output = IdentityOf(flags_.output);
+  const std::optional<FileIdentity> manifest = IdentityOf(flags_.manifest);
+  absl::flat_hash_map<FileIdentity, const MergeInput*> seen;
+  for (const MergeInput& input : inputs_) {
+    struct stat status;
+    const bool standard = input.path == kStandardStream;
+    if ((standard ? fstat(STDIN_FILENO, &status)
+                  : stat(input.path.c_str(), &status)) != 0) {
+      if (flags_.merge.failure_mode != FailureMode::kAny) continue;
+      return FileError(input.listed_at.empty()
+                           ? input.path
+                           : absl::StrCat(input.listed_at, ": ", input.path),
+                       "open");
+    }
+    if (IdentityOf(status) == manifest) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("--manifest would overwrite the input ", input.path));
+    }
+    if (!input.used()) continue;
+    total_bytes_ += status.st_size;
+    if (IdentityOf(status) == output) running_total_ = &input - inputs_.data();
+    const auto [first, is_new] = seen.emplace(IdentityOf(status), &input);
+    if (is_new) continue;
+    if (standard || S_ISFIFO(status.st_mode)) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          input.path, " is given twice, but can be read only once"));
+    }
+    console_.Warning(
+        absl::StrCat(input.path,
+                     first->second->path == input.path
+                         ? " is given twice"
+                         : " is the same file as " + first->second->path,
+                     ", and counts twice"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status MergeJob::Merge(absl::FunctionRef<absl::Status(
+                                 std::vector<MergeInput>&, const MergeOptions&)>
+                                 merge) {
+  Progress progress(inputs_, total_bytes_, console_);
+  MergeOptions options = flags_.merge;
+  options.describe_inputs = wants_manifest();
+  options.on_input_done = [&](size_t index) { progress.InputDone(index); };
+  AFDO_RETURN_IF_ERROR(merge(inputs_, options));
+  if (is_running_total() && !inputs_[*running_total_].used()) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the output ", flags_.output,
+        " is also an input that was left out, so its counts would be lost"));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status MergeJob::Finish(const std::vector<StepReport>& steps,
+                              const OutputDescription& output,
+                              absl::FunctionRef<absl::Status()> commit_output) {
+  if (wants_manifest()) {
+    AFDO_RETURN_IF_ERROR(
+        manifest_->Write(ManifestJson(inputs_, options_, steps, output)));
+  }
+  console_.Note(
+      absl::StrCat("Merged data has ", output.functions, " functions"));
+  // Nothing that can fail, such as a write to a closed pipe, comes after this:
+  // repeating a run that seemed to fail would add to a running total twice.
+  AFDO_RETURN_IF_ERROR(commit_output());
+  return wants_manifest() ? manifest_->Commit() : absl::OkStatus();
+}
+
+}  // namespace afdo

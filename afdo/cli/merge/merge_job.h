@@ -1,0 +1,63 @@
+#ifndef AFDO_CLI_MERGE_MERGE_JOB_H_
+#define AFDO_CLI_MERGE_MERGE_JOB_H_
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "afdo/cli/common/console.h"
+#include "afdo/cli/merge/manifest.h"
+#include "afdo/cli/merge/merge_flags.h"
+#include "afdo/io/output_file.h"
+
+namespace afdo {
+
+// One run of afdo_merge, in the steps that are the same for every kind of
+// profile: Start(), Merge(), and Finish() once the output is written.
+class MergeJob {
+ public:
+  MergeJob(const MergeFlags& flags, const std::vector<GivenOption>& options,
+           const Console& console)
+      : flags_(flags), options_(options), console_(console) {}
+
+  const MergeFlags& flags() const { return flags_; }
+  const std::vector<GivenOption>& options() const { return options_; }
+  const Console& console() const { return console_; }
+
+  // Waits for other merges into the same output, checks the inputs' paths
+  // against each other and the outputs, and applies their ages.
+  absl::Status Start(std::vector<MergeInput> inputs);
+
+  // Runs `merge` with options that report its progress.
+  absl::Status Merge(absl::FunctionRef<absl::Status(std::vector<MergeInput>&,
+                                                    const MergeOptions&)>
+                         merge);
+
+  // Whether the output replaces one of the inputs, and so must be durable.
+  bool is_running_total() const { return running_total_.has_value(); }
+  bool wants_manifest() const { return manifest_ != nullptr; }
+
+  // Writes the manifest, and makes it appear after `commit_output` succeeds.
+  absl::Status Finish(const std::vector<StepReport>& steps,
+                      const OutputDescription& output,
+                      absl::FunctionRef<absl::Status()> commit_output);
+
+ private:
+  absl::Status CheckPaths();
+
+  const MergeFlags& flags_;
+  const std::vector<GivenOption>& options_;
+  const Console& console_;
+
+  std::vector<MergeInput> inputs_;
+  uint64_t total_bytes_ = 0;
+  FileDescriptor lock_;
+  std::optional<size_t> running_total_;  // The input that is also the output.
+  std::unique_ptr<OutputFile> manifest_;
+};
+
+}  // namespace afdo
+
+#endif  // AFDO_CLI_MERGE_MERGE_JOB_H_

@@ -1,0 +1,75 @@
+#include "afdo/cli/merge/progress.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
+#include "afdo/base/printable.h"
+#include "afdo/io/file.h"
+
+namespace afdo {
+namespace {
+
+constexpr size_t kManyInputs = 20;
+constexpr uint64_t kManyBytes = 256 << 20;
+constexpr absl::string_view kEraseLine = "\r\033[K";
+
+}  // namespace
+
+Progress::Progress(const std::vector<MergeInput>& inputs, uint64_t total_bytes,
+                   const Console& console)
+    : inputs_(inputs), console_(console), done_(inputs.size()) {
+  constexpr int kRoomForText = 28;
+  if (!console.quiet() &&
+      (inputs.size() > kManyInputs || total_bytes > kManyBytes)) {
+    bar_width_ = std::clamp(TerminalWidth(STDERR_FILENO) - kRoomForText, 0, 40);
+  }
+  if (bar_width_ != 0) InputDone(done_.size());
+}
+
+Progress::~Progress() { Flush(); }
+
+void Progress::InputDone(size_t index) {
+  const std::lock_guard lock(mutex_);
+  if (index < done_.size()) done_[index] = true;
+  while (reported_ < done_.size() && done_[reported_])
+    Report(inputs_[reported_++]);
+
+  const absl::Time now = absl::Now();
+  if (now - last_flush_ < absl::Milliseconds(100)) return;
+  last_flush_ = now;
+  Flush();
+  if (bar_width_ == 0) return;
+  const size_t filled = bar_width_ * reported_ / done_.size();
+  WriteFully(STDERR_FILENO,
+             absl::StrCat("[", std::string(filled, '#'),
+                          std::string(bar_width_ - filled, '.'), "] ",
+                          reported_, "/", done_.size(), " inputs"));
+}
+
+void Progress::Report(const MergeInput& input) {
+  if (input.failed || (input.used() && input.functions == 0)) {
+    Flush();
+    console_.Warning(input.failed
+                         ? absl::StrCat("skipped ", input.left_out)
+                         : absl::StrCat(input.path, " has no functions"));
+  }
+  if (input.failed || console_.quiet()) return;
+  if (!input.used()) {
+    absl::StrAppend(&pending_, "Left out ", Printable(input.path), ": ",
+                    input.left_out, "\n");
+  } else if (bar_width_ == 0) {
+    absl::StrAppend(&pending_, "Loaded ", Printable(input.path), " with ",
+                    input.functions, " functions\n");
+  }
+}
+
+void Progress::Flush() {
+  WriteFully(STDERR_FILENO,
+             absl::StrCat(bar_width_ != 0 ? kEraseLine : "", pending_));
+  pending_.clear();
+}
+
+}  // namespace afdo

@@ -1,0 +1,70 @@
+#include "afdo/cli/merge/sampled_command.h"
+
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/profile_io.h"
+#include "afdo/io/compression.h"
+#include "afdo/merge/expand_directories.h"
+
+namespace afdo {
+namespace {
+
+absl::StatusOr<WriteReport> Write(Merged& merged, Compression compression,
+                                  ByteSink& sink) {
+  if (compression == Compression::kNone)
+    return WriteProfile(merged.profile, merged.write, sink);
+  const std::unique_ptr<ByteSink> compressor = Compress(compression, sink);
+  AFDO_ASSIGN_OR_RETURN(
+      const WriteReport report,
+      WriteProfile(merged.profile, merged.write, *compressor));
+  AFDO_RETURN_IF_ERROR(compressor->Finish());
+  return report;
+}
+
+}  // namespace
+
+absl::Status MergeSampled(MergeJob& job) {
+  const MergeFlags& flags = job.flags();
+  AFDO_ASSIGN_OR_RETURN(std::vector<MergeInput> files,
+                        ExpandDirectories(flags.arguments, flags.output));
+  AFDO_RETURN_IF_ERROR(job.Start(std::move(files)));
+  Digest digest;
+  AFDO_ASSIGN_OR_RETURN(
+      const std::unique_ptr<OutputFile> output,
+      OutputFile::Create(flags.output,
+                         job.wants_manifest() ? &digest : nullptr));
+
+  // Never freed: the process is about to end, and freeing takes a while.
+  static Merged& merged = *new Merged;
+  std::vector<std::string> warnings;
+  AFDO_RETURN_IF_ERROR(job.Merge(
+      [&](std::vector<MergeInput>& inputs, const MergeOptions& options) {
+        AFDO_ASSIGN_OR_RETURN(
+            merged, MergeForFormat(flags.format, inputs, options, warnings));
+        return absl::OkStatus();
+      }));
+  for (const std::string& warning : warnings) job.console().Warning(warning);
+
+  std::vector<StepReport> steps;
+  if (merged.profile.functions.empty() && !flags.allow_empty) {
+    return absl::FailedPreconditionError(
+        "the output would have no functions, and GCC 16 would treat the whole "
+        "program as cold; "
+        "use --allow-empty to write it anyway");
+  }
+  AFDO_ASSIGN_OR_RETURN(
+      const WriteReport report,
+      Write(merged, CompressionOfName(flags.output), *output));
+  if (report.saturated) {
+    job.console().Warning(
+        "some counts reached the largest that the format holds, and were "
+        "saturated");
+  }
+  return job.Finish(
+      steps,
+      {FormatName(merged.write.format), merged.profile.functions.size(),
+       job.wants_manifest() ? SampleCount(merged.profile) : 0, digest.size(),
+       digest.Sha256Hex()},
+      [&] { return output->Commit(job.is_running_total()); });
+}
+
+}  // namespace afdo

@@ -1,0 +1,12 @@
+#include "afdo/cli/common/program.h"
+#include "afdo/cli/merge/merge_command.h"
+#include "afdo/cli/merge/merge_flags.h"
+
+int main(int argc, char** argv) {
+  afdo::MergeFlags flags;
+  return afdo::RunProgram(afdo::MergeCommand(flags), argc, argv,
+                          /*failure_status=*/1,
+                          [&](const auto& options, afdo::Console& console) {
+                            return afdo::RunMerge(flags, options, console);
+                          });
+}
