@@ -1,0 +1,5 @@
+filegroup(
+    name = "testdata",
+    srcs = glob(["**"]),
+    visibility = ["//:__subpackages__"],
+)

@@ -1,0 +1,74 @@
+#include <cstdlib>
+#include <filesystem>
+
+#include "absl/cleanup/cleanup.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/cli/common/program.h"
+#include "afdo/io/file.h"
+#include "tools/bench/gcov_suite.h"
+#include "tools/bench/synthetic.h"
+
+namespace afdo::bench {
+namespace {
+
+struct Flags {
+  Settings settings;
+  std::vector<std::string> directories;
+  bool options = false;
+};
+
+absl::Status RaceWorkload(const Flags& flags, const Workload& workload) {
+  if (flags.options) return RaceOptions(flags.settings, workload);
+  return RaceGcovMerge(flags.settings, workload);
+}
+
+absl::StatusOr<int> Run(Flags& flags) {
+  std::string& scratch = flags.settings.scratch;
+  scratch = std::filesystem::temp_directory_path() / "afdo_bench.XXXXXX";
+  if (mkdtemp(scratch.data()) == nullptr) return FileError(scratch, "create");
+  const absl::Cleanup remove_scratch = [&] {
+    std::filesystem::remove_all(scratch);
+  };
+  if (flags.directories.empty()) {
+    AFDO_ASSIGN_OR_RETURN(flags.directories, WriteSyntheticWorkloads(scratch));
+  }
+  for (const std::string& directory : flags.directories) {
+    AFDO_ASSIGN_OR_RETURN(const Workload workload, DescribeWorkload(directory));
+    AFDO_RETURN_IF_ERROR(RaceWorkload(flags, workload));
+  }
+  return 0;
+}
+
+Command BenchCommand(Flags& flags) {
+  return {.name = "bench",
+          .arguments = "[OPTION]... [DIRECTORY]...",
+          .summary =
+              "Times the merge of each directory's entries by us and by the "
+              "peers on PATH. With no "
+              "directory, it generates some.",
+          .groups = {{"Options",
+                      {{{"runs"},
+                        "N",
+                        "Runs of each program; 7 by default.",
+                        SetInteger(flags.settings.runs, 1, 1000)},
+                       {{"options"},
+                        "",
+                        "Time each option against the plain merge.",
+                        SetSwitch(flags.options)},
+                       {{"programs"},
+                        "DIR",
+                        "Where our programs are.",
+                        SetText(flags.settings.programs)}}}},
+          .examples = {{"Race on your own profiles", "./run bench profiles/"}},
+          .add_operand = AppendText(flags.directories)};
+}
+
+}  // namespace
+}  // namespace afdo::bench
+
+int main(int argc, char** argv) {
+  afdo::bench::Flags flags;
+  return afdo::RunProgram(
+      afdo::bench::BenchCommand(flags), argc, argv, /*failure_status=*/1,
+      [&](const auto&, afdo::Console&) { return afdo::bench::Run(flags); });
+}
