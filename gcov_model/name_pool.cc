@@ -1,67 +1,102 @@
 #include "gcov_model/name_pool.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <mutex>
+#include <numeric>
 #include <stdexcept>
+#include <utility>
 
 #include "absl/hash/hash.h"
 
 namespace afdo {
 
-bool NamePool::SameName::operator()(const Entry& a, const Entry& b) const {
-  return a.hash == b.hash && a.scope == b.scope &&
-         absl::string_view(a.text, a.size) == absl::string_view(b.text, b.size);
+namespace {
+
+uint32_t HashOf(const Name& name) {
+  return std::max<uint32_t>(absl::HashOf(name.text, name.scope), 1);
 }
 
-NamePool::Entry NamePool::MakeEntry(const Name& name, uint32_t id) {
-  return {name.text.data(), static_cast<uint32_t>(name.text.size()), name.scope,
-          static_cast<uint32_t>(absl::HashOf(name.text, name.scope)), id};
+}  // namespace
+
+NamePool::Slot& NamePool::FirstWithHash(uint32_t hash) {
+  for (size_t at = hash;; ++at) {
+    Slot& slot = index_[at & (index_.size() - 1)];
+    if (slot.hash == hash || slot.hash == 0) return slot;
+  }
+}
+
+NamePool::Slot& NamePool::Find(const Name& name, uint32_t hash) {
+  for (size_t at = hash;; ++at) {
+    Slot& slot = index_[at & (index_.size() - 1)];
+    if (slot.hash == 0 ||
+        (slot.hash == hash && names_[slot.id].scope == name.scope &&
+         names_[slot.id].text == name.text)) {
+      return slot;
+    }
+  }
 }
 
 void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids) {
-  constexpr size_t kLookahead = 8;
-  // Until it is inserted, an entry's id is its place in `names`.
-  RawVector<Entry> entries(names.size());
-  for (size_t i = 0; i < names.size(); ++i) entries[i] = MakeEntry(names[i], i);
+  // Until a name is found, its id is its hash.
+  std::ranges::transform(names, ids, HashOf);
+  RawVector<uint32_t> missing(names.size());
+  size_t missing_count = 0;
 
-  size_t missing = 0;
-  {
-    const std::shared_lock lock(mutex_);
-    for (size_t i = 0; i < entries.size(); ++i) {
-      if (i + kLookahead < entries.size()) {
-        index_.prefetch(entries[i + kLookahead]);
+  std::shared_lock reading(mutex_);
+  if (names_.empty() || index_.empty()) {
+    std::iota(missing.begin(), missing.end(), 0);
+    missing_count = missing.size();
+  } else {
+    constexpr size_t kStage = 6;
+    for (size_t i = 0; i < names.size(); ++i) {
+      if (i + 3 * kStage < names.size()) {
+        __builtin_prefetch(&index_[ids[i + 3 * kStage] & (index_.size() - 1)]);
+        __builtin_prefetch(&names_[FirstWithHash(ids[i + 2 * kStage]).id]);
+        const absl::string_view text =
+            names_[FirstWithHash(ids[i + kStage]).id].text;
+        __builtin_prefetch(text.data());
+        __builtin_prefetch(text.data() + text.size() / 2);
+        __builtin_prefetch(text.data() + text.size());
       }
-      if (const auto found = index_.find(entries[i]); found != index_.end()) {
-        ids[i] = found->id;
+      if (const Slot& slot = Find(names[i], ids[i]); slot.hash != 0) {
+        ids[i] = slot.id;
       } else {
-        entries[missing++] = entries[i];
+        missing[missing_count++] = i;
       }
     }
   }
-  if (missing == 0) return;
+  reading.unlock();
+  if (missing_count == 0) return;
 
-  const std::lock_guard lock(mutex_);
-  for (uint32_t id = index_.size(); id < names_.size(); ++id) {
-    index_.insert(MakeEntry(names_[id], id));
+  const std::lock_guard writing(mutex_);
+  ReserveIndex(names_.size() + missing_count);
+  for (const uint32_t i : absl::MakeSpan(missing).first(missing_count)) {
+    Slot& slot = Find(names[i], ids[i]);
+    if (slot.hash == 0) {
+      slot = {ids[i], size()};
+      names_.push_back({Store(names[i].text), names[i].scope});
+    }
+    ids[i] = slot.id;
   }
-  for (size_t i = 0; i < missing; ++i) ids[entries[i].id] = Insert(entries[i]);
 }
 
-uint32_t NamePool::Insert(Entry entry) {
-  if (names_.size() == kMaxSize) throw std::length_error("too many names");
-  return index_
-      .lazy_emplace(entry,
-                    [&](const auto& construct) {
-                      entry.text = Store({entry.text, entry.size});
-                      entry.id = names_.size();
-                      names_.push_back({{entry.text, entry.size}, entry.scope});
-                      construct(entry);
-                    })
-      ->id;
+void NamePool::ReserveIndex(size_t names) {
+  if (names > kMaxSize) throw std::length_error("too many names");
+  if (2 * names <= index_.size()) return;
+  std::vector<Slot> old =
+      std::exchange(index_, std::vector<Slot>(std::bit_ceil(2 * names)));
+  if (old.empty()) {
+    for (uint32_t id = 0; id < size(); ++id)
+      old.push_back({HashOf(names_[id]), id});
+  }
+  for (const Slot& slot : old) {
+    if (slot.hash != 0) Find(names_[slot.id], slot.hash) = slot;
+  }
 }
 
-const char* NamePool::Store(absl::string_view text) {
+absl::string_view NamePool::Store(absl::string_view text) {
   constexpr size_t kBlockSize = 64 << 10;
   if (text.empty()) return "";
   if (blocks_.empty() ||
@@ -72,7 +107,7 @@ const char* NamePool::Store(absl::string_view text) {
   const size_t start = block.size();
   block.resize(start + text.size());
   std::memcpy(&block[start], text.data(), text.size());
-  return &block[start];
+  return {&block[start], text.size()};
 }
 
 void NamePool::Renumber(absl::Span<const uint32_t> ids) {
@@ -80,7 +115,7 @@ void NamePool::Renumber(absl::Span<const uint32_t> ids) {
   kept.reserve(ids.size());
   for (const uint32_t id : ids) kept.push_back(names_[id]);
   names_ = std::move(kept);
-  index_ = {};
+  index_ = std::vector<Slot>();
 }
 
 }  // namespace afdo

@@ -2,14 +2,13 @@
 #define GCOV_MODEL_NAME_POOL_H_
 
 #include <cstdint>
-#include <memory>
 #include <shared_mutex>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "afdo/base/raw_vector.h"
+#include "afdo/base/spin.h"
 
 namespace afdo {
 
@@ -41,28 +40,22 @@ class NamePool {
   void Renumber(absl::Span<const uint32_t> ids);
 
  private:
-  struct Entry {
-    const char* text;
-    uint32_t size;
-    uint32_t scope;
-    uint32_t hash;
-    uint32_t id;
-  };
-  struct EntryHash {
-    size_t operator()(const Entry& entry) const { return entry.hash; }
-  };
-  struct SameName {
-    bool operator()(const Entry& a, const Entry& b) const;
+  // A name's hash and id. The index is not an Abseil table, so that slots,
+  // names and texts can be prefetched in stages.
+  struct Slot {
+    uint32_t hash = 0;  // 0 is free.
+    uint32_t id = 0;
   };
 
-  static Entry MakeEntry(const Name& name, uint32_t id);
-  uint32_t Insert(Entry entry);
-  const char* Store(absl::string_view text);
+  Slot& Find(const Name& name, uint32_t hash);
+  Slot& FirstWithHash(uint32_t hash);
+  void ReserveIndex(size_t names);
+  absl::string_view Store(absl::string_view text);
 
-  std::shared_mutex mutex_;
+  Spinning<std::shared_mutex> mutex_;
   std::vector<Name> names_;
   // Emptied by Renumber() and rebuilt when next needed, which is seldom.
-  absl::flat_hash_set<Entry, EntryHash, SameName> index_;
+  std::vector<Slot> index_;
   std::vector<RawVector<char>> blocks_;
 };
 

@@ -1,16 +1,62 @@
 #include "afdo/base/parallel.h"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <algorithm>
 #include <atomic>
-#include <exception>
+#include <functional>
+#include <list>
 #include <mutex>
-#include <system_error>
-#include <thread>
-#include <vector>
+
+#include "afdo/base/spin.h"
 
 namespace afdo {
+namespace {
+
+// A thread that starts on another processor than its creator's. Linux may else
+// queue it behind the creator for longer than a whole phase of ours lasts.
+class Worker {
+ public:
+  explicit Worker(std::function<void()> work) : work_(std::move(work)) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    if (sched_getaffinity(0, sizeof allowed_, &allowed_) == 0 &&
+        CPU_COUNT(&allowed_) > 1) {
+      cpu_set_t elsewhere = allowed_;
+      CPU_CLR(sched_getcpu(), &elsewhere);
+      pthread_attr_setaffinity_np(&attributes, sizeof elsewhere, &elsewhere);
+    }
+    started_ = pthread_create(&thread_, &attributes, Run, this) == 0;
+    pthread_attr_destroy(&attributes);
+  }
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  ~Worker() {
+    if (!started_) return;
+    SpinUntil([this] { return done_.load(); });
+    pthread_join(thread_, nullptr);
+  }
+
+  bool started() const { return started_; }
+
+ private:
+  static void* Run(void* self) {
+    Worker& worker = *static_cast<Worker*>(self);
+    sched_setaffinity(0, sizeof worker.allowed_, &worker.allowed_);
+    worker.work_();
+    worker.done_ = true;
+    return nullptr;
+  }
+
+  std::function<void()> work_;
+  cpu_set_t allowed_ = {};
+  pthread_t thread_ = {};
+  bool started_ = false;
+  std::atomic<bool> done_ = false;
+};
+
+}  // namespace
 
 int AvailableJobs() {
   cpu_set_t allowed;
@@ -36,13 +82,11 @@ absl::Status TryParallelFor(size_t count, int jobs, FallibleTask task) {
     }
   };
   {
-    std::vector<std::jthread> threads;
-    for (int worker = 1; worker < jobs && next + 1 < count; ++worker) {
-      try {
-        threads.emplace_back(work, worker);
-      } catch (const std::system_error&) {
-        break;  // A limit on threads or memory: the others do its share.
-      }
+    std::list<Worker> workers;
+    for (int worker = 1; worker < jobs && static_cast<size_t>(worker) < count;
+         ++worker) {
+      // Under a limit on threads or memory, the others do its share.
+      if (!workers.emplace_back([&, worker] { work(worker); }).started()) break;
     }
     work(0);
   }
@@ -62,6 +106,7 @@ absl::Status ParallelPipeline(size_t count, int jobs, FallibleTask produce,
   bool failed = false;  // Only used by the task whose turn it is.
   return TryParallelFor(count, jobs, [&](size_t index, int worker) {
     absl::Status status = produce(index, worker);
+    SpinUntil([&] { return turn == index; });
     for (uint32_t now = turn; now != index; now = turn) turn.wait(now);
     if (status.ok() && !failed) status = consume(index, worker);
     failed |= !status.ok();

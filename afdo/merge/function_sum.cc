@@ -1,7 +1,7 @@
 #include "afdo/merge/function_sum.h"
 
 #include <algorithm>
-#include <bit>
+#include <stdexcept>
 
 #include "absl/base/optimization.h"
 #include "absl/strings/str_cat.h"
@@ -9,11 +9,28 @@
 namespace afdo {
 namespace {
 
-// Where the search for a record starts, in an index of `slots`.
+// Enough that a search seldom meets another record, and mispredicts.
+constexpr size_t kSlotsPerRecord = 4;
+
+constexpr size_t kMaxNarrowRecords = 1 << 16;
+constexpr size_t kMaxRecords = 1 << 30;
+
+// Where the search for a record starts. The parent comes in last, because it
+// is the result of an earlier search.
 size_t FirstSlot(uint32_t parent, const Record& record, size_t slots) {
-  const uint64_t key = record.location * 0xff51afd7ed558ccd +
-                       (uint64_t{record.label} << 32 | parent);
-  return WideCount{key * 0x9e3779b97f4a7c15} * slots >> 64;
+  const uint64_t own =
+      record.location * 0xff51afd7ed558ccd + record.label * 0xc4ceb9fe1a85ec53;
+  return WideCount{own + parent * 0x9e3779b97f4a7c15} * slots >> 64;
+}
+
+// The searches would miss the cache one by one.
+template <typename T>
+void Prefetch(const RawVector<T>& items) {
+  constexpr size_t kCacheLine = 64;
+  const char* const bytes = reinterpret_cast<const char*>(items.data());
+  for (size_t at = 0; at < items.size() * sizeof(T); at += kCacheLine) {
+    static_cast<void>(*static_cast<const volatile char*>(bytes + at));
+  }
 }
 
 }  // namespace
@@ -21,8 +38,12 @@ size_t FirstSlot(uint32_t parent, const Record& record, size_t slots) {
 absl::Status FunctionSum::Add(const Function& function, Weight weight,
                               Scratch& scratch) {
   if (sum_.records.empty()) {
-    Reserve(function.records.size());
+    sum_.records.reserve(function.records.size());
     sum_.records.push_back(Record::Body(0, 0, function.symbol()));
+    RebuildIndex();
+  } else if (sum_.records.size() < 4 * function.records.size()) {
+    Prefetch(narrow_index_);
+    Prefetch(sum_.records);
   }
   AddWeighted(function.head_count, weight, sum_.head_count, head_remainder_);
   sum_.timestamp = SmallestNonZero(sum_.timestamp, function.timestamp);
@@ -30,65 +51,89 @@ absl::Status FunctionSum::Add(const Function& function, Weight weight,
   // Where each of the function's records is in the sum.
   scratch.resize(function.records.size());
   uint32_t* const places = scratch.data();
-  AddRecords(function, weight, places);
+  places[0] = 0;
+  for (size_t done = 1;; Grow(function.records.size() - done)) {
+    done = wide_index_.empty()
+               ? PlaceRecords(function, done, narrow_index_, places)
+               : PlaceRecords(function, done, wide_index_, places);
+    if (done == function.records.size()) break;
+  }
+  // A pass of its own: among the searches, these stores would hold up the
+  // loads.
+  Record* const records = sum_.records.data();
+  for (const uint32_t* place = places;
+       const Record& record : function.records) {
+    AddWholePart(record.count, weight, records[*place++].count);
+  }
   if (weight.fraction != 0) AddFractions(function, weight, places);
   return function.extras.empty() ? absl::OkStatus()
                                  : AddExtras(function, weight, places);
 }
 
-void FunctionSum::AddRecords(const Function& function, Weight weight,
-                             uint32_t* places) {
-  const Record* const from = function.records.data();
-  const size_t size = function.records.size();
-  places[0] = 0;
-  AddWholePart(from[0].count, weight, sum_.records[0].count);
+template <typename Slot>
+size_t FunctionSum::PlaceRecords(const Function& function, size_t first,
+                                 RawVector<Slot>& index, uint32_t* places) {
+  uint32_t size = sum_.records.size();
+  const uint32_t capacity = sum_.records.capacity();
+  sum_.records.resize(capacity);
+  Record* const records = sum_.records.data();
+  Slot* const slots = index.data();
+  const size_t slot_count = index.size();
 
-  Record* records = sum_.records.data();
-  uint32_t* index = index_.data();
-  size_t slots = index_.size();
-  for (size_t i = 1; i < size;) {
-    const Record& record = from[i];
-    const uint32_t parent = places[record.parent];
-    size_t slot = FirstSlot(parent, record, slots);
-    uint32_t place;
-    while ((place = index[slot]) != 0) {
-      const Record& other = records[place];
-      if (ABSL_PREDICT_TRUE(((other.location ^ record.location) |
-                             (other.parent ^ parent) |
-                             (other.label ^ record.label)) == 0)) {
-        break;
-      }
-      if (++slot == slots) slot = 0;
+  const Record* const end = function.records.data() + function.records.size();
+  uint32_t* next_place = places + first;
+  for (const Record* record = function.records.data() + first; record != end;
+       ++record) {
+    const uint32_t parent = places[record->parent];
+    size_t slot = FirstSlot(parent, *record, slot_count);
+    uint32_t place = slots[slot];
+    while (place != 0 &&
+           ABSL_PREDICT_FALSE(((records[place].location ^ record->location) |
+                               (records[place].parent ^ parent) |
+                               (records[place].label ^ record->label)) != 0)) {
+      if (++slot == slot_count) slot = 0;
+      place = slots[slot];
     }
     if (place == 0) {
-      place = sum_.records.size();
-      if (ABSL_PREDICT_FALSE(place == sum_.records.capacity())) {
-        Reserve(place + place / 4 + 2);
-        records = sum_.records.data();
-        index = index_.data();
-        slots = index_.size();
-        continue;
-      }
-      index[slot] = place;
-      sum_.records.push_back({record.location, 0, parent, record.label});
+      if (size == capacity) break;
+      slots[slot] = place = size++;
+      records[place] = {record->location, 0, parent, record->label};
     }
-    AddWholePart(record.count, weight, records[place].count);
-    places[i++] = place;
+    *next_place++ = place;
   }
+  sum_.records.resize(size);
+  return next_place - places;
 }
 
-void FunctionSum::Reserve(size_t records) {
-  sum_.records.reserve(records);
-  const size_t slots = 2 * records;
-  index_ = RawVector<uint32_t>(slots, 0);
-  for (uint32_t place = 1; place < sum_.records.size(); ++place) {
-    const Record& record = sum_.records[place];
-    size_t slot = FirstSlot(record.parent, record, slots);
-    while (index_[slot] != 0) {
-      if (++slot == slots) slot = 0;
+// Memory is a headline too, so this grows by less than a vector would.
+void FunctionSum::Grow(size_t still_to_add) {
+  const size_t size = sum_.records.size();
+  if (size > kMaxRecords)
+    throw std::length_error("a function has too many records");
+  sum_.records.reserve(size +
+                       std::clamp(still_to_add / 2, size / 8 + 1, size + 1));
+  const size_t capacity = sum_.records.capacity();
+  const size_t slots = std::max(narrow_index_.size(), wide_index_.size());
+  if (capacity > slots / 2 ||
+      (capacity > kMaxNarrowRecords && wide_index_.empty()))
+    RebuildIndex();
+}
+
+void FunctionSum::RebuildIndex() {
+  const auto fill = [&]<typename Slot>(RawVector<Slot>& index) {
+    index = RawVector<Slot>(kSlotsPerRecord * sum_.records.capacity(), 0);
+    for (uint32_t place = 1; place < sum_.records.size(); ++place) {
+      const Record& record = sum_.records[place];
+      size_t slot = FirstSlot(record.parent, record, index.size());
+      while (index[slot] != 0) {
+        if (++slot == index.size()) slot = 0;
+      }
+      index[slot] = place;
     }
-    index_[slot] = place;
-  }
+  };
+  narrow_index_ = RawVector<uint16_t>();
+  sum_.records.capacity() <= kMaxNarrowRecords ? fill(narrow_index_)
+                                               : fill(wide_index_);
 }
 
 void FunctionSum::AddFractions(const Function& function, Weight weight,

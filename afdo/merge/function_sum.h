@@ -30,15 +30,22 @@ class FunctionSum {
   Function Finish() &&;
 
  private:
-  void AddRecords(const Function& function, Weight weight, uint32_t* places);
+  // Finds or makes the places of records from `first` on, until the sum is
+  // full. Returns how far it got.
+  template <typename Slot>
+  size_t PlaceRecords(const Function& function, size_t first,
+                      RawVector<Slot>& index, uint32_t* places);
   void AddFractions(const Function& function, Weight weight,
                     const uint32_t* places);
   absl::Status AddExtras(const Function& function, Weight weight,
                          const uint32_t* places);
-  void Reserve(size_t records);
+  void Grow(size_t still_to_add);
+  void RebuildIndex();
 
   Function sum_;
-  RawVector<uint32_t> index_;         // Open addressing. 0 is free.
+  // Open addressing, in which 0 is free. Only the largest sums need wide slots.
+  RawVector<uint16_t> narrow_index_;
+  RawVector<uint32_t> wide_index_;
   std::vector<uint64_t> remainders_;  // Only with fractional weights.
   uint64_t head_remainder_ = 0;
 };

@@ -7,6 +7,7 @@
 
 #include "absl/container/node_hash_map.h"
 #include "absl/status/status.h"
+#include "afdo/base/spin.h"
 #include "afdo/merge/function_sum.h"
 #include "gcov_model/profile.h"
 
@@ -27,11 +28,11 @@ class ProfileSum {
 
  private:
   struct LockedSum {
-    std::mutex mutex;
+    Spinning<std::mutex> mutex;
     FunctionSum sum;
   };
   struct alignas(64) Shard {
-    std::mutex mutex;
+    Spinning<std::mutex> mutex;
     absl::node_hash_map<SymbolId, LockedSum> sums;
   };
 
