@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "afdo/base/parallel.h"
+#include "afdo/base/status_macros.h"
 
 namespace afdo {
 
@@ -21,14 +21,22 @@ std::vector<Batch> SplitIntoBatches(const Profile& profile) {
   return batches;
 }
 
-void ForEachFunction(const Profile& profile, int jobs,
-                     absl::FunctionRef<void(size_t index, int worker)> visit) {
+absl::Status TryForEachFunction(const Profile& profile, int jobs,
+                                FallibleTask visit) {
   const std::vector<Batch> batches = SplitIntoBatches(profile);
-  ParallelFor(batches.size(), jobs, [&](size_t batch, int worker) {
+  return TryParallelFor(batches.size(), jobs, [&](size_t batch, int worker) {
     for (size_t i = batches[batch].begin; i < batches[batch].end; ++i) {
-      visit(i, worker);
+      AFDO_RETURN_IF_ERROR(visit(i, worker));
     }
+    return absl::OkStatus();
   });
+}
+
+void ForEachFunction(const Profile& profile, int jobs, Task visit) {
+  TryForEachFunction(profile, jobs, [&](size_t index, int worker) {
+    visit(index, worker);
+    return absl::OkStatus();
+  }).IgnoreError();
 }
 
 WideCount SampleCount(const Profile& profile) {
@@ -42,10 +50,12 @@ WideCount SampleCount(const Profile& profile) {
 std::vector<uint8_t> SymbolUses(const Profile& profile, int jobs) {
   // A record's kind is its bit, and positions have none.
   static_assert(kUsedAsTarget == static_cast<uint8_t>(RecordKind::kTarget) &&
-                kUsedAsBody == static_cast<uint8_t>(RecordKind::kBody));
+                kUsedInlined == static_cast<uint8_t>(RecordKind::kBody));
   std::vector<uint8_t> uses(profile.symbols.size());
   ForEachFunction(profile, jobs, [&, all = uses.data()](size_t index, int) {
-    for (const Record& record : profile.functions[index].records) {
+    const Function& function = profile.functions[index];
+    std::atomic_ref(all[function.symbol()]) |= kUsedAsFunction;
+    for (const Record& record : absl::MakeSpan(function.records).subspan(1)) {
       const std::atomic_ref use(all[record.symbol()]);
       const auto bit = static_cast<uint8_t>(record.kind());
       if ((bit & ~use.load(std::memory_order_relaxed)) != 0) use.fetch_or(bit);

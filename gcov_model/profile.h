@@ -4,8 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
-#include "absl/types/span.h"
+#include "afdo/base/parallel.h"
 #include "gcov_model/function.h"
 #include "gcov_model/llvm_traits.h"
 #include "gcov_model/symbol_table.h"
@@ -29,14 +28,21 @@ struct Batch {
 std::vector<Batch> SplitIntoBatches(const Profile& profile);
 
 // Calls `visit` with the index of each function, on up to `jobs` threads.
-void ForEachFunction(const Profile& profile, int jobs,
-                     absl::FunctionRef<void(size_t index, int worker)> visit);
+void ForEachFunction(const Profile& profile, int jobs, Task visit);
+
+// The same, up to the first error.
+absl::Status TryForEachFunction(const Profile& profile, int jobs,
+                                FallibleTask visit);
 
 // The sum of all position counts.
 WideCount SampleCount(const Profile& profile);
 
 // For each symbol, a bit for each way in which the profile uses it.
-enum SymbolUse : uint8_t { kUsedAsTarget = 1, kUsedAsBody = 2 };
+enum SymbolUse : uint8_t {
+  kUsedAsTarget = 1,
+  kUsedInlined = 2,
+  kUsedAsFunction = 4
+};
 std::vector<uint8_t> SymbolUses(const Profile& profile, int jobs);
 
 }  // namespace afdo

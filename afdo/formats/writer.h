@@ -8,6 +8,8 @@ namespace afdo {
 struct WriteOptions {
   Format format = Format::kGcov3;
   int jobs = 1;
+  // Version 3: see "Same-named functions" in docs/compilers.md.
+  bool list_shared_names_without_file = false;
 };
 
 // What a format could not hold.

@@ -190,6 +190,19 @@ class CompressingSink : public ByteSink {
   RawVector<char> buffer_ = RawVector<char>(kBufferSize);
 };
 
+class ForwardingSink : public ByteSink {
+ public:
+  explicit ForwardingSink(ByteSink& sink) : sink_(sink) {}
+
+  absl::Status Write(absl::string_view bytes) override {
+    return sink_.Write(bytes);
+  }
+  absl::Status Finish() override { return sink_.Finish(); }
+
+ private:
+  ByteSink& sink_;
+};
+
 }  // namespace
 
 Compression CompressionOfContent(absl::string_view start) {
@@ -216,6 +229,8 @@ std::unique_ptr<ByteSource> Decompress(Compression compression,
 }
 
 std::unique_ptr<ByteSink> Compress(Compression compression, ByteSink& sink) {
+  if (compression == Compression::kNone)
+    return std::make_unique<ForwardingSink>(sink);
   return std::make_unique<CompressingSink>(compression, sink);
 }
 

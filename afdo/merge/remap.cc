@@ -1,9 +1,9 @@
 #include "afdo/merge/remap.h"
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
-#include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/function_sum.h"
 #include "afdo/merge/profile_sum.h"
@@ -11,34 +11,54 @@
 namespace afdo {
 namespace {
 
-absl::Status TryForEachFunction(const Profile& profile, int jobs,
-                                FallibleTask visit) {
-  const std::vector<Batch> batches = SplitIntoBatches(profile);
-  return TryParallelFor(batches.size(), jobs, [&](size_t batch, int worker) {
-    for (size_t i = batches[batch].begin; i < batches[batch].end; ++i) {
-      AFDO_RETURN_IF_ERROR(visit(i, worker));
-    }
-    return absl::OkStatus();
-  });
-}
-
-void ReplaceSymbols(Function& function, absl::Span<const SymbolId> map) {
-  for (Record& record : function.records) record.MapSymbol(map.data());
-}
-
-// Whether two records may have become one: that takes two of one parent whose
-// symbols are each the image of several.
-bool MayHaveDuplicates(const Function& function,
-                       const std::vector<uint8_t>& sources,
-                       std::vector<uint8_t>& suspects) {
-  suspects.assign(function.records.size(), 0);
-  bool twice = false;
-  for (const Record& record : function.records) {
-    const bool suspect = (sources[record.symbol()] > 1) & !record.is_position();
-    twice |= suspect & (suspects[record.parent] != 0);
-    suspects[record.parent] |= suspect;
+void ReplaceSymbols(Function& function, const SymbolId* map,
+                    const SymbolId* inlined_map) {
+  const std::array<const SymbolId*, 3> by_kind = {map, map, inlined_map};
+  function.records[0].MapSymbol(map);
+  for (Record& record : absl::MakeSpan(function.records).subspan(1)) {
+    record.MapSymbol(by_kind[static_cast<int>(record.kind())]);
   }
-  return twice;
+}
+
+// Marks the symbols that several map to. Returns whether anything changes.
+bool MarkJoins(absl::Span<const SymbolId> map, std::vector<uint8_t>& joined) {
+  std::vector<bool> taken(joined.size());
+  bool changes = false;
+  for (SymbolId id = 0; id < map.size(); ++id) {
+    joined[map[id]] |= taken[map[id]];
+    taken[map[id]] = true;
+    changes |= map[id] != id;
+  }
+  return changes;
+}
+
+// Whether two records may have become one. It takes siblings with the same
+// location and the same joined symbol, which is rare, so a filter saves most
+// functions a second merge.
+bool MayHaveDuplicates(const Function& function,
+                       const std::vector<uint8_t>& joined,
+                       RawVector<uint64_t>& keys) {
+  keys.resize(function.records.size());
+  uint64_t* next = keys.data();
+  for (const Record& record : function.records) {
+    *next = record.location * 0xff51afd7ed558ccd +
+            (uint64_t{record.label} << 32 | record.parent);
+    next += joined[record.symbol()] & !record.is_position();
+  }
+  const size_t count = next - keys.data();
+  if (count < 2) return false;
+  const size_t slots = 4 * count;
+  keys.resize(count + slots);
+  std::fill(keys.begin() + count, keys.end(), 0);
+  for (size_t i = 0; i < count; ++i) {
+    const uint64_t key = keys[i] * 0x9e3779b97f4a7c15 | 1;
+    size_t slot = WideCount{key} * slots >> 64;
+    for (; keys[count + slot] != 0; slot = slot + 1 == slots ? 0 : slot + 1) {
+      if (keys[count + slot] == key) return true;
+    }
+    keys[count + slot] = key;
+  }
+  return false;
 }
 
 }  // namespace
@@ -51,23 +71,35 @@ std::vector<SymbolId> IdentityMap(const SymbolTable& symbols) {
 
 absl::Status RemapSymbols(Profile& profile, absl::Span<const SymbolId> map,
                           int jobs) {
-  std::vector<uint8_t> sources(profile.symbols.size());
-  bool changes = false;
-  for (SymbolId id = 0; id < map.size(); ++id) {
-    sources[map[id]] = std::min(sources[map[id]] + 1, 2);
-    changes |= map[id] != id;
-  }
-  if (!changes) return absl::OkStatus();
-  std::vector<std::vector<uint8_t>> suspects(jobs);
+  return RemapSymbols(profile, map, map, jobs);
+}
+
+absl::Status RemapSymbols(Profile& profile, absl::Span<const SymbolId> map,
+                          absl::Span<const SymbolId> inlined_map, int jobs) {
+  std::vector<uint8_t> joined(profile.symbols.size());
+  const bool changes = MarkJoins(map, joined);
+  if (!MarkJoins(inlined_map, joined) && !changes) return absl::OkStatus();
+  std::vector<RawVector<uint64_t>> keys(jobs);
   AFDO_RETURN_IF_ERROR(
       TryForEachFunction(profile, jobs, [&](size_t index, int worker) {
         Function& function = profile.functions[index];
-        ReplaceSymbols(function, map);
-        return MayHaveDuplicates(function, sources, suspects[worker])
+        ReplaceSymbols(function, map.data(), inlined_map.data());
+        return MayHaveDuplicates(function, joined, keys[worker])
                    ? JoinDuplicateRecords(function)
                    : absl::OkStatus();
       }));
   return JoinDuplicateFunctions(profile, jobs);
+}
+
+absl::Status RemapFiles(Profile& profile, absl::Span<const FileId> map,
+                        int jobs) {
+  SymbolTable& symbols = profile.symbols;
+  std::vector<Name> names(symbols.size());
+  for (SymbolId id = 0; id < names.size(); ++id)
+    names[id] = {symbols.name(id), map[symbols.file(id)]};
+  std::vector<SymbolId> ids(names.size());
+  symbols.Intern(names, ids.data());
+  return RemapSymbols(profile, ids, jobs);
 }
 
 absl::Status JoinDuplicateRecords(Function& function) {
@@ -107,7 +139,7 @@ absl::Status AddProfile(const Profile& from, Weight weight, Profile& into,
   const std::vector<SymbolId> map = into.symbols.Import(from.symbols);
   FunctionSum::Scratch scratch;
   for (Function function : from.functions) {
-    ReplaceSymbols(function, map);
+    ReplaceSymbols(function, map.data(), map.data());
     FunctionSum weighted;
     AFDO_RETURN_IF_ERROR(weighted.Add(function, weight, scratch));
     into.functions.push_back(std::move(weighted).Finish());

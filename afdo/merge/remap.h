@@ -18,6 +18,14 @@ std::vector<SymbolId> IdentityMap(const SymbolTable& symbols);
 absl::Status RemapSymbols(Profile& profile, absl::Span<const SymbolId> map,
                           int jobs);
 
+// The same, with a map of its own for inlined bodies.
+absl::Status RemapSymbols(Profile& profile, absl::Span<const SymbolId> map,
+                          absl::Span<const SymbolId> inlined_map, int jobs);
+
+// Moves each symbol to the file `map[file]`, and merges what then coincides.
+absl::Status RemapFiles(Profile& profile, absl::Span<const FileId> map,
+                        int jobs);
+
 // Merges the records of a function that a change has made coincide.
 absl::Status JoinDuplicateRecords(Function& function);
 

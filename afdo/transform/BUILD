@@ -10,6 +10,7 @@ afdo_library(
         "//tools:__subpackages__",
     ],
     deps = [
+        "//afdo/formats/gcov",
         "//afdo/merge",
         "//third_party:re2",
     ],

@@ -32,7 +32,7 @@ struct MergeFlags {
   AgeingOptions ageing;
 
   FormatFlags format;
-  ShapingFlags shaping;
+  ShapeOptions shaping;
   GcdaFlags gcda;
 };
 

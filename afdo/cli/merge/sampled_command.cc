@@ -1,5 +1,6 @@
 #include "afdo/cli/merge/sampled_command.h"
 
+#include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/io/compression.h"
@@ -8,16 +9,37 @@
 namespace afdo {
 namespace {
 
-absl::StatusOr<WriteReport> Write(Merged& merged, Compression compression,
-                                  ByteSink& sink) {
-  if (compression == Compression::kNone)
-    return WriteProfile(merged.profile, merged.write, sink);
-  const std::unique_ptr<ByteSink> compressor = Compress(compression, sink);
-  AFDO_ASSIGN_OR_RETURN(
-      const WriteReport report,
-      WriteProfile(merged.profile, merged.write, *compressor));
-  AFDO_RETURN_IF_ERROR(compressor->Finish());
+absl::StatusOr<ShapeReport> ShapeAsAsked(const MergeJob& job, Merged& merged) {
+  const MergeFlags& flags = job.flags();
+  ShapeOptions options = flags.shaping;
+  options.fit = !flags.format.verbatim;
+  options.gcc = flags.format.gcc;
+  options.compression = CompressionOfName(flags.output);
+  AFDO_ASSIGN_OR_RETURN(ShapeReport report,
+                        Shape(merged.profile, options, merged.write));
+  PrintShapeReport(report,
+                   options.gcc ? absl::StrCat("GCC ", *options.gcc)
+                               : CompilersThatRead(merged.write.format),
+                   flags.verbose, job.console());
+  if (merged.profile.functions.empty() && !flags.allow_empty) {
+    return absl::FailedPreconditionError(
+        "the output would have no functions, and GCC 16 would treat the whole "
+        "program as cold; use --allow-empty to write it anyway");
+  }
   return report;
+}
+
+absl::Status Write(const MergeJob& job, Merged& merged, ByteSink& file) {
+  const std::unique_ptr<ByteSink> sink =
+      Compress(CompressionOfName(job.flags().output), file);
+  AFDO_ASSIGN_OR_RETURN(const WriteReport report,
+                        WriteProfile(merged.profile, merged.write, *sink));
+  if (report.saturated) {
+    job.console().Warning(
+        "some counts reached the largest that the format holds, and were "
+        "saturated");
+  }
+  return sink->Finish();
 }
 
 }  // namespace
@@ -44,23 +66,10 @@ absl::Status MergeSampled(MergeJob& job) {
       }));
   for (const std::string& warning : warnings) job.console().Warning(warning);
 
-  std::vector<StepReport> steps;
-  if (merged.profile.functions.empty() && !flags.allow_empty) {
-    return absl::FailedPreconditionError(
-        "the output would have no functions, and GCC 16 would treat the whole "
-        "program as cold; "
-        "use --allow-empty to write it anyway");
-  }
-  AFDO_ASSIGN_OR_RETURN(
-      const WriteReport report,
-      Write(merged, CompressionOfName(flags.output), *output));
-  if (report.saturated) {
-    job.console().Warning(
-        "some counts reached the largest that the format holds, and were "
-        "saturated");
-  }
+  AFDO_ASSIGN_OR_RETURN(const ShapeReport report, ShapeAsAsked(job, merged));
+  AFDO_RETURN_IF_ERROR(Write(job, merged, *output));
   return job.Finish(
-      steps,
+      report.steps,
       {FormatName(merged.write.format), merged.profile.functions.size(),
        job.wants_manifest() ? SampleCount(merged.profile) : 0, digest.size(),
        digest.Sha256Hex()},

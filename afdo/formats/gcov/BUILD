@@ -2,7 +2,10 @@ load("//tools:build_defs.bzl", "afdo_library", "afdo_tests")
 
 afdo_library(
     name = "gcov",
-    visibility = ["//afdo/formats:__subpackages__"],
+    visibility = [
+        "//afdo/formats:__subpackages__",
+        "//afdo/transform:__pkg__",
+    ],
     deps = [
         "//afdo/formats:interface",
         "//third_party:zlib",

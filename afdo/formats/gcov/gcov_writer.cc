@@ -85,9 +85,23 @@ std::vector<uint32_t> PutFiles(const SymbolTable& symbols, Buffer& out) {
   return index;
 }
 
+std::vector<absl::string_view> NamesWithSeveralFiles(
+    const SymbolTable& symbols) {
+  std::vector<absl::string_view> names;
+  for (SymbolId id = 1; id < symbols.size(); ++id) {
+    const absl::string_view name = symbols.name(id);
+    if (symbols.file(id - 1) != kNoFile && symbols.name(id - 1) == name &&
+        (names.empty() || names.back() != name)) {
+      names.push_back(name);
+    }
+  }
+  return names;
+}
+
 // A symbol's index is its id plus 1, because name 0 is reserved and empty.
-absl::Status WriteNames(const SymbolTable& symbols, Format format, Buffer& out,
-                        ByteSink& sink) {
+absl::Status WriteNames(const SymbolTable& symbols, const WriteOptions& options,
+                        Buffer& out, ByteSink& sink) {
+  const Format format = options.format;
   constexpr size_t kFlushSize = 128 << 10;
   out.StartSection(kNamesTag);
   std::vector<uint32_t> file_index;
@@ -96,7 +110,10 @@ absl::Status WriteNames(const SymbolTable& symbols, Format format, Buffer& out,
     out.String(name, StringUnit(format));
     if (HasFiles(format)) out.U32(file_index[file]);
   };
-  out.U32(symbols.size() + 1);
+  std::vector<absl::string_view> shared;
+  if (options.list_shared_names_without_file)
+    shared = NamesWithSeveralFiles(symbols);
+  out.U32(1 + symbols.size() + shared.size());
   put("", kNoFile);
   for (SymbolId id = 0; id < symbols.size(); ++id) {
     if ((!HasFiles(format) && symbols.file(id) != kNoFile) ||
@@ -108,6 +125,7 @@ absl::Status WriteNames(const SymbolTable& symbols, Format format, Buffer& out,
     put(symbols.name(id), symbols.file(id));
     if (out.size() >= kFlushSize) AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
   }
+  for (const absl::string_view name : shared) put(name, kNoFile);
   return absl::OkStatus();
 }
 
@@ -208,8 +226,7 @@ absl::StatusOr<WriteReport> WriteGcov(const Profile& profile,
   out.U32(0);
   if (options.format == Format::kGcov3)
     gcov::PutSummary(statistics.summary, out);
-  AFDO_RETURN_IF_ERROR(
-      gcov::WriteNames(profile.symbols, options.format, out, sink));
+  AFDO_RETURN_IF_ERROR(gcov::WriteNames(profile.symbols, options, out, sink));
   out.StartSection(gcov::kFunctionsTag);
   out.U32(profile.functions.size());
   AFDO_RETURN_IF_ERROR(out.FlushTo(sink));

@@ -1,0 +1,162 @@
+#include "afdo/cli/merge/shaping_flags.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
+#include "afdo/base/status_macros.h"
+
+namespace afdo {
+namespace {
+
+template <typename Limit>
+void Tighten(std::optional<Limit>& limit, uint64_t value) {
+  limit = std::min<uint64_t>(limit.value_or(value), value);
+}
+
+// profile_merger's way to say "no limit" is 0.
+template <typename Limit>
+OptionSetter SetLimitUnlessZero(std::optional<Limit>& limit) {
+  return [&limit](absl::string_view text) {
+    AFDO_ASSIGN_OR_RETURN(
+        const uint64_t value,
+        ParseInteger(text, 0, std::numeric_limits<Limit>::max() / 2));
+    if (value != 0) Tighten(limit, value);
+    return absl::OkStatus();
+  };
+}
+
+template <typename Limit>
+OptionSetter SetLimitToZero(std::optional<Limit>& limit) {
+  return [&limit](absl::string_view text) {
+    bool wanted = false;
+    AFDO_RETURN_IF_ERROR(SetSwitch(wanted)(text));
+    if (wanted) Tighten(limit, 0);
+    return absl::OkStatus();
+  };
+}
+
+// An empty pattern, which would match everything, is the peers' way to give
+// none.
+OptionSetter AddPattern(NamePatterns& patterns) {
+  return [&patterns](absl::string_view text) {
+    return text.empty() ? absl::OkStatus() : patterns.Add(text);
+  };
+}
+
+absl::Status AddPathPrefix(absl::string_view text, PathPrefixMap& prefixes) {
+  const size_t equals = text.rfind('=');
+  if (equals == absl::string_view::npos) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("'", text, "' is not OLD=NEW"));
+  }
+  prefixes.emplace_back(text.substr(0, equals), text.substr(equals + 1));
+  return absl::OkStatus();
+}
+
+std::string DescribeStep(const StepReport& step) {
+  std::string text =
+      absl::StrFormat("--%s removed %.4g%% of the samples", step.name,
+                      100 * step.samples.removed_share());
+  if (step.calls.removed() != 0) {
+    absl::StrAppendFormat(&text, " and %.4g%% of the calls",
+                          100 * step.calls.removed_share());
+  }
+  if (step.functions.before != step.functions.after) {
+    absl::StrAppendFormat(&text, "; %d functions became %d",
+                          Saturate(step.functions.before),
+                          Saturate(step.functions.after));
+  }
+  return text;
+}
+
+}  // namespace
+
+void AddShapingOptions(ShapeOptions& shape, Command& command) {
+  command.groups.push_back(
+      {"Shaping a sampled profile, in the order applied",
+       {{{"path-prefix-map"},
+         "OLD=NEW",
+         "Replace the start of source paths. Repeatable.",
+         [&](absl::string_view text) {
+           return AddPathPrefix(text, shape.path_prefixes);
+         }},
+        {{"rename-file"},
+         "FILE",
+         "Rename functions by the lines of FILE: OLD NEW.",
+         [&](absl::string_view path) {
+           AFDO_ASSIGN_OR_RETURN(const std::vector<TextLine> lines,
+                                 ReadTextLines(std::string(path)));
+           return ParseRenames(lines, shape.renames);
+         }},
+        {{"function"},
+         "RE",
+         "Keep only functions in whose mangled or demangled name RE is found. "
+         "Repeatable.",
+         AddPattern(shape.keep_functions)},
+        {{"no-function", "strip_symbols_regex"},
+         "RE",
+         "Drop such functions.",
+         AddPattern(shape.drop_functions)},
+        {{"max_inline_callsite_nesting_level"},
+         "N",
+         "Move bodies inlined more than N deep to the top level. 0 is no "
+         "limit.",
+         SetLimitUnlessZero(shape.max_nesting)},
+        {{"flatten"},
+         "",
+         "Move all inlined bodies to the top level.",
+         SetLimitToZero(shape.max_nesting)},
+        {{"inline_instances_at_same_loc_cutoff"},
+         "N",
+         "Keep the N hottest bodies inlined at one location. -1 is no limit.",
+         [&](absl::string_view text) {
+           return text == "-1" ? absl::OkStatus()
+                               : SetInteger(shape.max_inlined_per_location, 0,
+                                            INT32_MAX)(text);
+         }},
+        {{"max_call_targets"},
+         "N",
+         "Keep the N hottest targets of each call. 0 is no limit.",
+         SetLimitUnlessZero(shape.max_call_targets)},
+        {{"drop-call-targets"},
+         "",
+         "Keep no call targets.",
+         SetLimitToZero(shape.max_call_targets)},
+        {{"sample_threshold_frac"},
+         "F",
+         "Drop functions with less than this fraction of the samples.",
+         SetReal(shape.min_fraction, 0, 1)},
+        {{"coverage"},
+         "PERCENT",
+         "Keep the hottest functions that make up this share of the samples.",
+         [&](absl::string_view text) {
+           return SetReal(shape.coverage_percent, 0,
+                          100)(absl::StripSuffix(text, "%"));
+         }},
+        {{"top-functions"},
+         "N",
+         "Keep the N hottest functions.",
+         SetInteger(shape.top_functions, 1, INT64_MAX)},
+        {{"output-size-limit"},
+         "BYTES",
+         "Keep as many of the hottest functions as fit. 0 is no limit.",
+         SetLimitUnlessZero(shape.size_limit)}}});
+}
+
+void PrintShapeReport(ShapeReport& report, absl::string_view compilers,
+                      bool verbose, const Console& console) {
+  for (const StepReport& step : report.steps) console.Note(DescribeStep(step));
+  if (report.adjustments.empty()) return;
+  console.Note(absl::StrCat("Adjusted for ", compilers, ": ",
+                            CountByHazard(report.adjustments),
+                            verbose ? "" : " (--verbose lists them)"));
+  if (!verbose) return;
+  SortAdjustments(report.adjustments);
+  for (const Adjustment& adjustment : report.adjustments)
+    console.Note("  " + Describe(adjustment));
+}
+
+}  // namespace afdo

@@ -1,0 +1,25 @@
+#ifndef AFDO_TRANSFORM_CLONE_NAME_H_
+#define AFDO_TRANSFORM_CLONE_NAME_H_
+
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace afdo {
+
+// A name as GCC 16 sees it. Suffixes that it gives a function before it reads
+// the profile, such as `._omp_fn.0`, are part of the root.
+struct CloneName {
+  absl::string_view root;
+  // The suffixes that GCC 16 strips, without the others, such as `.cold`.
+  std::string stripped_suffixes;
+};
+
+CloneName SplitCloneName(absl::string_view name);
+
+// The name as GCC up to 15 sees it: up to the first dot, unless that is empty.
+absl::string_view BeforeFirstDot(absl::string_view name);
+
+}  // namespace afdo
+
+#endif  // AFDO_TRANSFORM_CLONE_NAME_H_

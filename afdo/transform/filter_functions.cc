@@ -1,0 +1,44 @@
+#include "afdo/transform/filter_functions.h"
+
+#include <re2/re2.h>
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "afdo/base/demangle.h"
+
+namespace afdo {
+
+absl::Status NamePatterns::Add(absl::string_view pattern) {
+  auto compiled = std::make_shared<const RE2>(std::string(pattern), RE2::Quiet);
+  if (!compiled->ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("bad regular expression: ", compiled->error()));
+  }
+  patterns_.push_back(std::move(compiled));
+  return absl::OkStatus();
+}
+
+bool NamePatterns::Matches(absl::string_view name) const {
+  const auto any_matches = [&](absl::string_view text) {
+    return std::ranges::any_of(patterns_, [&](const auto& pattern) {
+      return RE2::PartialMatch({text.data(), text.size()}, *pattern);
+    });
+  };
+  return any_matches(name) || any_matches(Demangle(name));
+}
+
+void FilterFunctions(Profile& profile, const NamePatterns& patterns,
+                     bool keep_matches, int jobs) {
+  std::vector<uint8_t> keep(profile.symbols.size());
+  ForEachFunction(profile, jobs, [&](size_t index, int) {
+    const SymbolId symbol = profile.functions[index].symbol();
+    keep[symbol] =
+        patterns.Matches(profile.symbols.name(symbol)) == keep_matches;
+  });
+  std::erase_if(profile.functions, [&](const Function& function) {
+    return !keep[function.symbol()];
+  });
+}
+
+}  // namespace afdo

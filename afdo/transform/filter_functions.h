@@ -1,0 +1,36 @@
+#ifndef AFDO_TRANSFORM_FILTER_FUNCTIONS_H_
+#define AFDO_TRANSFORM_FILTER_FUNCTIONS_H_
+
+#include <memory>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "gcov_model/profile.h"
+
+namespace re2 {
+class RE2;
+}
+
+namespace afdo {
+
+// RE2 patterns, of which any may match any part of a name, mangled or not.
+class NamePatterns {
+ public:
+  absl::Status Add(absl::string_view pattern);
+
+  bool empty() const { return patterns_.empty(); }
+  bool Matches(absl::string_view name) const;
+
+ private:
+  std::vector<std::shared_ptr<const re2::RE2>> patterns_;
+};
+
+// Keeps the top-level functions that match, or those that do not. Inlined
+// copies belong to their caller.
+void FilterFunctions(Profile& profile, const NamePatterns& patterns,
+                     bool keep_matches, int jobs);
+
+}  // namespace afdo
+
+#endif  // AFDO_TRANSFORM_FILTER_FUNCTIONS_H_

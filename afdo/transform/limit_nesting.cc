@@ -1,0 +1,80 @@
+#include "afdo/transform/limit_nesting.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "afdo/base/status_macros.h"
+#include "afdo/merge/profile_sum.h"
+#include "afdo/transform/entry_count.h"
+
+namespace afdo {
+namespace {
+
+// Cuts a tree above every body whose depth is a multiple of `levels + 1`.
+std::vector<Function> Cut(Function function, uint32_t levels) {
+  std::vector<uint32_t> depths;
+  InlineDepths(function, depths);
+  std::vector<Function> pieces;
+  if (std::ranges::max(depths) <= levels) {
+    pieces.push_back(std::move(function));
+    return pieces;
+  }
+  RawVector<Record>& records = function.records;
+  const auto starts_piece = [&](size_t i) {
+    return records[i].is_body() && depths[i] % (levels + 1) == 0;
+  };
+  const std::vector<Count> entries = EstimateEntryCounts(function);
+
+  // A stored total includes what is inlined, so it loses what is cut off.
+  std::vector<Count> cut_off(records.size());
+  for (size_t i = records.size(); i-- > 0;) {
+    Count& above = cut_off[records[i].parent];
+    if (i != 0)
+      above =
+          SaturatingAdd(above, starts_piece(i) ? records[i].count : cut_off[i]);
+    records[i].count -= std::min(records[i].count, cut_off[i]);
+  }
+
+  struct Place {
+    uint32_t piece;
+    uint32_t index;
+  };
+  std::vector<Place> places(records.size());
+  for (size_t i = 0; i < records.size(); ++i) {
+    Record record = records[i];
+    if (starts_piece(i)) {
+      places[i].piece = pieces.size();
+      pieces.push_back(i == 0
+                           ? Function{function.head_count, function.timestamp}
+                           : Function{entries[i]});
+      record = Record::Body(0, 0, record.symbol(), record.count);
+    } else {
+      places[i].piece = places[record.parent].piece;
+      record.parent = places[record.parent].index;
+    }
+    Function& piece = pieces[places[i].piece];
+    places[i].index = piece.records.size();
+    piece.records.push_back(record);
+    if (!function.extras.empty()) piece.extras.push_back(function.extras[i]);
+  }
+  return pieces;
+}
+
+}  // namespace
+
+absl::Status LimitNesting(Profile& profile, uint32_t levels, int jobs) {
+  ProfileSum sum(profile.symbols);
+  AFDO_RETURN_IF_ERROR(
+      TryForEachFunction(profile, jobs, [&](size_t index, int) {
+        FunctionSum::Scratch scratch;
+        for (const Function& piece :
+             Cut(std::move(profile.functions[index]), levels)) {
+          AFDO_RETURN_IF_ERROR(sum.Add(piece, Weight(), scratch));
+        }
+        return absl::OkStatus();
+      }));
+  profile.functions = std::move(sum).Finish();
+  return absl::OkStatus();
+}
+
+}  // namespace afdo

@@ -1,0 +1,49 @@
+#ifndef AFDO_TRANSFORM_SHAPE_H_
+#define AFDO_TRANSFORM_SHAPE_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "afdo/formats/writer.h"
+#include "afdo/io/compression.h"
+#include "afdo/transform/adjustment.h"
+#include "afdo/transform/filter_functions.h"
+#include "afdo/transform/rename.h"
+#include "afdo/transform/step_report.h"
+#include "gcov_model/profile.h"
+
+namespace afdo {
+
+// All that happens between the merge and the writer, in the order in which it
+// happens. By default that is only fitting the names to GCC.
+struct ShapeOptions {
+  PathPrefixMap path_prefixes;
+  Renames renames;
+  NamePatterns keep_functions;
+  NamePatterns drop_functions;
+  std::optional<uint32_t> max_nesting;
+  bool fit = true;
+  std::optional<int> gcc;  // The release to fit to, if known.
+  std::optional<size_t> max_inlined_per_location;
+  std::optional<size_t> max_call_targets;
+  std::optional<double> min_fraction;
+  std::optional<double> coverage_percent;
+  std::optional<size_t> top_functions;
+  std::optional<uint64_t> size_limit;
+  Compression compression = Compression::kNone;  // Counts toward the limit.
+};
+
+struct ShapeReport {
+  std::vector<StepReport> steps;
+  std::vector<Adjustment> adjustments;
+};
+
+// Shapes a profile that is to be written with `write`, which fitting may amend.
+absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
+                                  WriteOptions& write);
+
+}  // namespace afdo
+
+#endif  // AFDO_TRANSFORM_SHAPE_H_
