@@ -1,0 +1,266 @@
+#include "afdo/formats/gcda/gcda_reader.h"
+
+#include <climits>
+#include <filesystem>
+#include <optional>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/gcda/gcda_layout.h"
+#include "afdo/io/words.h"
+
+namespace afdo {
+namespace {
+
+std::optional<std::endian> OrderOf(absl::string_view start, uint32_t magic) {
+  for (const std::endian order : {std::endian::little, std::endian::big}) {
+    if (start.size() >= 4 && LoadU32(start.data(), order) == magic)
+      return order;
+  }
+  return std::nullopt;
+}
+
+bool IsGccRelease(uint32_t version) {
+  return absl::ascii_isupper(version >> 24) &&
+         absl::ascii_isdigit(version >> 16 & 0xff);
+}
+
+// The records of one file, which are all in the input's window.
+class RecordParser {
+ public:
+  RecordParser(Input& input, GcdaFile& file)
+      : input_(input),
+        file_(file),
+        order_(file.header.order),
+        layout_(file.header.gcc()),
+        kinds_(CounterKindsOf(file.header.gcc())),
+        next_(input.window().data()),
+        end_(next_ + input.window().size()) {}
+
+  absl::Status Parse() {
+    while (next_ != end_) {
+      record_ = next_;
+      if (left() < 4) return Truncated();
+      const uint32_t tag = U32();
+      if (tag == 0) break;
+      // The end mark may be missing, so in a stream the next file may follow.
+      if (tag == gcda::kStreamMagic) {
+        next_ = record_;
+        break;
+      }
+      if (left() < 4) return Truncated();
+      if (tag == gcda::kFunctionTag) {
+        AFDO_RETURN_IF_ERROR(ParseFunction());
+      } else if (tag == layout_.summary_tag) {
+        AFDO_RETURN_IF_ERROR(ParseSummary());
+      } else {
+        return Error(
+            absl::StrFormat("tag %#010x does not belong here in a "
+                            "file of GCC %d",
+                            tag, file_.header.gcc()));
+      }
+    }
+    input_.Skip(next_ - input_.window().data());
+    return absl::OkStatus();
+  }
+
+ private:
+  size_t left() const { return end_ - next_; }
+  uint32_t U32() { return LoadU32(std::exchange(next_, next_ + 4), order_); }
+  uint64_t U64() { return LoadU64(std::exchange(next_, next_ + 8), order_); }
+  int64_t Length() {
+    return int64_t{static_cast<int32_t>(U32())} * layout_.length_unit;
+  }
+
+  absl::Status Error(absl::string_view cause) const {
+    return input_.Error(input_.offset() + (record_ - input_.window().data()),
+                        cause);
+  }
+  absl::Status Truncated() const { return input_.Truncated("a record"); }
+  absl::Status WrongLength(absl::string_view record, int64_t length) const {
+    return Error(absl::StrFormat("the %s record cannot be %d bytes long",
+                                 record, length));
+  }
+
+  absl::Status ParseFunction() {
+    const int64_t length = Length();
+    const auto first = static_cast<uint32_t>(file_.records.size());
+    if (length == 0) {
+      file_.functions.push_back({true, 0, 0, 0, first, first});
+      return absl::OkStatus();
+    }
+    if (length != gcda::kFunctionSize) return WrongLength("function", length);
+    if (left() < gcda::kFunctionSize) return Truncated();
+    GcdaFunction& function = file_.functions.emplace_back();
+    function = {false, U32(), U32(), U32(), first, first};
+    uint32_t indexes = 0;
+    while (left() >= 8) {
+      // Rotating makes any other tag a large index.
+      const uint32_t index =
+          std::rotr(LoadU32(next_, order_) - gcda::kFirstCounterTag,
+                    gcda::kCounterTagShift);
+      if (index >= kCounterIndexes || indexes >> index != 0 ||
+          kinds_[index] == nullptr) {
+        break;
+      }
+      indexes |= 1U << index;
+      record_ = std::exchange(next_, next_ + 4);
+      if (const int64_t size = Length(); size != 0)
+        AFDO_RETURN_IF_ERROR(ParseCounters(*kinds_[index], size));
+    }
+    function.records_end = file_.records.size();
+    if (file_.indexes == 0) file_.indexes = indexes;
+    if (indexes == file_.indexes && indexes != 0) return absl::OkStatus();
+    if (left() < 8) return input_.Truncated("a function's counters");
+    return Error(absl::StrFormat(
+        "function %d lacks a kind of counter that it or another has",
+        function.ident));
+  }
+
+  absl::Status ParseCounters(const CounterKind& kind, int64_t length) {
+    const bool zeros = length < 0;
+    const uint64_t bytes = zeros ? -length : length;
+    const auto size = static_cast<uint32_t>(bytes / 8);
+    if (bytes % 8 != 0 || (kind.site_size > 1 && size % kind.site_size != 0) ||
+        (zeros && (!layout_.abbreviates_zeros || kind.has_value_sites()))) {
+      return WrongLength(kind.name, length);
+    }
+    const auto begin = static_cast<uint32_t>(file_.counters.size());
+    file_.records.push_back({static_cast<uint32_t>(kind.index), size,
+                             zeros ? CounterRecord::kNotStored : begin});
+    if (zeros) return absl::OkStatus();
+    if (left() < bytes) return Truncated();
+    file_.counters.resize(begin + size);
+    const absl::Span<Count> counters(&file_.counters[begin], size);
+    for (Count& counter : counters) counter = U64();
+    return kind.rule == CounterRule::kTop32 ? CheckSites(kind, counters)
+                                            : absl::OkStatus();
+  }
+
+  absl::Status CheckSites(const CounterKind& kind,
+                          absl::Span<const Count> counters) const {
+    while (!counters.empty()) {
+      if (counters.size() < 2 || counters[1] > (counters.size() - 2) / 2) {
+        return Error(absl::StrFormat(
+            "a table of values runs past the end of its %s record", kind.name));
+      }
+      counters.remove_prefix(2 + 2 * counters[1]);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status ParseSummary() {
+    const int64_t length = Length();
+    if (layout_.has_histogram ? length < gcda::kBucketsOffset
+                              : length != gcda::kSummarySize) {
+      return WrongLength("summary", length);
+    }
+    if (left() < static_cast<size_t>(length)) return Truncated();
+    if (!layout_.has_histogram) {
+      if (!file_.summaries.empty()) return Error("a second summary");
+      file_.summaries.push_back({.runs = U32(), .sum_max = U32()});
+      return absl::OkStatus();
+    }
+    GcdaSummary& summary = file_.summaries.emplace_back();
+    summary.checksum = U32();
+    summary.arcs = U32();
+    summary.runs = U32();
+    summary.sum_all = U64();
+    summary.run_max = U64();
+    summary.sum_max = U64();
+    for (uint32_t word = 0; word < gcda::kBitmapWords; ++word) {
+      for (uint32_t bits = U32(); bits != 0; bits &= bits - 1)
+        summary.histogram.push_back({32 * word + std::countr_zero(bits)});
+    }
+    if (static_cast<size_t>(length) !=
+        gcda::kBucketsOffset + gcda::kBucketSize * summary.histogram.size()) {
+      return WrongLength("summary", length);
+    }
+    for (HistogramBucket& bucket : summary.histogram) {
+      if (bucket.index >= kHistogramBuckets)
+        return Error("the histogram has too many buckets");
+      bucket = {bucket.index, U32(), U64(), U64()};
+    }
+    return absl::OkStatus();
+  }
+
+  Input& input_;
+  GcdaFile& file_;
+  const std::endian order_;
+  const gcda::Layout layout_;
+  const CounterKinds kinds_;
+  const char* next_;
+  const char* const end_;
+  const char* record_ = nullptr;  // Where the record being read starts.
+};
+
+absl::Status ReadHeader(Input& input, GcdaHeader& header) {
+  if (input.window().size() < 4) return input.Truncated("the header");
+  const std::optional<std::endian> order =
+      OrderOf(input.window(), gcda::kMagic);
+  if (!order.has_value())
+    return input.Error(input.offset(), "not a .gcda file");
+  input.Skip(4);
+  WordCursor words(input, *order);
+  header.order = *order;
+  header.version = words.U32("the header");
+  if (!IsGccRelease(header.version) || header.gcc() < kOldestGcdaGcc ||
+      header.gcc() > kNewestGcdaGcc) {
+    words.RejectLastWord(absl::StrFormat(
+        "version %#x is not that of a .gcda file from GCC %d to %d",
+        header.version, kOldestGcdaGcc, kNewestGcdaGcc));
+  }
+  header.stamp = words.U32("the header");
+  if (gcda::Layout(header.gcc()).has_checksum)
+    header.checksum = words.U32("the header");
+  return words.status();
+}
+
+}  // namespace
+
+GcdaContent GcdaContentOf(absl::string_view start) {
+  if (OrderOf(start, gcda::kStreamMagic).has_value())
+    return GcdaContent::kStream;
+  const std::optional<std::endian> order = OrderOf(start, gcda::kMagic);
+  return order.has_value() && start.size() >= kGcdaSignatureSize &&
+                 IsGccRelease(LoadU32(start.data() + 4, *order))
+             ? GcdaContent::kFile
+             : GcdaContent::kNone;
+}
+
+absl::Status ReadGcda(Input& input, GcdaFile& file) {
+  file.Clear();
+  AFDO_RETURN_IF_ERROR(input.ReadAll().status());
+  AFDO_RETURN_IF_ERROR(ReadHeader(input, file.header));
+  return RecordParser(input, file).Parse();
+}
+
+absl::StatusOr<std::string> ReadStreamedGcda(Input& input, GcdaFile& file) {
+  AFDO_RETURN_IF_ERROR(input.ReadAll().status());
+  const uint64_t start = input.offset();
+  const std::optional<std::endian> order =
+      OrderOf(input.window(), gcda::kStreamMagic);
+  if (!order.has_value())
+    return input.Error(start, "the stream's next file name is missing");
+  WordCursor words(input, *order);
+  words.Bytes(8, "a file name");
+  const uint32_t size = words.U32("a file name");
+  if (size > PATH_MAX) words.RejectLastWord("the file name is too long");
+  const absl::string_view bytes = words.Bytes(size, "a file name");
+  AFDO_RETURN_IF_ERROR(words.status());
+  const std::string name(bytes.substr(0, bytes.find('\0')));
+  // At the root, `..` leads nowhere.
+  std::string path =
+      std::filesystem::path("/./" + name).lexically_normal().relative_path();
+  if (!absl::EndsWith(path, ".gcda")) {
+    return input.Error(
+        start, absl::StrCat("the name '", name, "' does not end in .gcda"));
+  }
+  AFDO_RETURN_IF_ERROR(ReadGcda(input, file));
+  return path;
+}
+
+}  // namespace afdo

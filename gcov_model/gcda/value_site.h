@@ -1,0 +1,46 @@
+#ifndef GCOV_MODEL_GCDA_VALUE_SITE_H_
+#define GCOV_MODEL_GCDA_VALUE_SITE_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "afdo/base/raw_vector.h"
+#include "gcov_model/count.h"
+#include "gcov_model/gcda/counter_kind.h"
+
+namespace afdo {
+
+// More values than this at one site crash the compiler.
+inline constexpr size_t kMostSiteValues = 32;
+
+struct ValueCount {
+  bool operator==(const ValueCount&) const = default;
+
+  int64_t value;
+  Count count;  // As stored: four times the real count under kTop4.
+};
+
+// The most common values at one place in a function, in any GCC's layout.
+struct ValueSite {
+  bool operator==(const ValueSite&) const = default;
+
+  Count total = 0;
+  // Whether values were dropped. Stored, from GCC 10 on, as a negative total.
+  bool lost = false;
+  std::vector<ValueCount> values;  // Without empty slots.
+};
+
+// Decodes the first site in a record's `counters`, and returns the rest.
+absl::Span<const Count> DecodeValueSite(CounterRule rule,
+                                        absl::Span<const Count> counters,
+                                        ValueSite& site);
+
+// Sorts the values hottest first, cuts them to what the layout holds, and
+// appends the site to `counters`. Counts must be at most kMaxGccCount.
+void EncodeValueSite(CounterRule rule, ValueSite& site,
+                     RawVector<Count>& counters);
+
+}  // namespace afdo
+
+#endif  // GCOV_MODEL_GCDA_VALUE_SITE_H_
