@@ -77,7 +77,6 @@ struct Record {
 // What only some LLVM profiles know about a body.
 struct BodyExtras {
   uint64_t checksum = 0;  // Of the pseudo-probe graph; 0 is unknown.
-  Count head_count = 0;   // Of an inlined body.
   uint32_t attributes = 0;
 
   bool operator==(const BodyExtras&) const = default;

@@ -67,7 +67,7 @@ absl::Status FunctionSum::Add(const Function& function, Weight weight,
   }
   if (weight.fraction != 0) AddFractions(function, weight, places);
   return function.extras.empty() ? absl::OkStatus()
-                                 : AddExtras(function, weight, places);
+                                 : AddExtras(function, places);
 }
 
 template <typename Slot>
@@ -146,7 +146,7 @@ void FunctionSum::AddFractions(const Function& function, Weight weight,
   }
 }
 
-absl::Status FunctionSum::AddExtras(const Function& function, Weight weight,
+absl::Status FunctionSum::AddExtras(const Function& function,
                                     const uint32_t* places) {
   sum_.extras.resize(sum_.records.size());
   for (const BodyExtras& from : function.extras) {
@@ -160,8 +160,6 @@ absl::Status FunctionSum::AddExtras(const Function& function, Weight weight,
     }
     to.checksum |= from.checksum;
     to.attributes |= from.attributes;
-    to.head_count =
-        SaturatingAdd(to.head_count, Scale(from.head_count, weight));
   }
   return absl::OkStatus();
 }

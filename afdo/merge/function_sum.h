@@ -37,8 +37,7 @@ class FunctionSum {
                       RawVector<Slot>& index, uint32_t* places);
   void AddFractions(const Function& function, Weight weight,
                     const uint32_t* places);
-  absl::Status AddExtras(const Function& function, Weight weight,
-                         const uint32_t* places);
+  absl::Status AddExtras(const Function& function, const uint32_t* places);
   void Grow(size_t still_to_add);
   void RebuildIndex();
 
