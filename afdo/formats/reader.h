@@ -20,6 +20,11 @@ struct FileInfo {
   std::optional<Summary> stored_summary;
   // Version 3 in a layout from before GCC 16.1, which no release reads.
   bool early_layout = false;
+  // Written on a host of the other byte order, so GCC here would reject it.
+  bool foreign_byte_order = false;
+  // Some name's file is the empty string, which the model takes for no file.
+  // Only known if symbols are kept.
+  bool empty_file_name = false;
 };
 
 // Where a reader puts a file. It hands over one function at a time, so that a

@@ -54,6 +54,8 @@ class StringTableReader {
     return ids;
   }
 
+  bool saw_empty_file() const { return saw_empty_file_; }
+
  private:
   absl::Status TakeEntry(size_t size) {
     const char* const text = input_.window().data() + 4;
@@ -66,6 +68,7 @@ class StringTableReader {
       const uint32_t index = LoadU32(text + size, cursor_.order());
       if (index < files_->size()) {
         file = (*files_)[index];
+        saw_empty_file_ |= file == kNoFile && length != 0;
       } else if (index != kNoFileIndex) {
         return input_.Error(
             input_.offset() + 4 + size,
@@ -82,6 +85,7 @@ class StringTableReader {
   size_t unit_;
   const std::vector<FileId>* files_;
   std::vector<Name> batch_;
+  bool saw_empty_file_ = false;
 };
 
 }  // namespace
@@ -101,8 +105,9 @@ absl::StatusOr<std::vector<SymbolId>> ReadNames(WordCursor& cursor,
                              symbols->InternFiles(paths, ids);
                          }));
   }
-  return StringTableReader(cursor, unit, has_files ? &files : nullptr)
-      .Read("names", [&](absl::Span<Name> names, SymbolId* ids) {
+  StringTableReader reader(cursor, unit, has_files ? &files : nullptr);
+  absl::StatusOr<std::vector<SymbolId>> result =
+      reader.Read("names", [&](absl::Span<Name> names, SymbolId* ids) {
         if (symbols == nullptr) return;
         if (has_files && !target.keep_local_suffixes) {
           for (Name& name : names) {
@@ -114,6 +119,8 @@ absl::StatusOr<std::vector<SymbolId>> ReadNames(WordCursor& cursor,
         }
         symbols->Intern(names, ids);
       });
+  target.info.empty_file_name = symbols != nullptr && reader.saw_empty_file();
+  return result;
 }
 
 }  // namespace afdo::gcov

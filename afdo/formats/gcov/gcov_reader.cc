@@ -20,6 +20,7 @@ std::endian ByteOrderOf(absl::string_view start) {
 
 absl::Status ReadHeader(WordCursor& cursor, FileInfo& info) {
   const bool instrumented = IsInstrumentedGcov(cursor.input().window());
+  info.foreign_byte_order = cursor.order() != std::endian::native;
   cursor.U32("the header");
   const uint32_t version = cursor.U32("the header");
   if (const std::optional<Format> format = GcovFormatOfVersion(version)) {
