@@ -7,18 +7,19 @@
 namespace afdo {
 namespace {
 
-constexpr size_t kWidth = 79;
 constexpr size_t kHelpColumn = 28;
 
-// Continues `line` with `text`, indented to `column`.
-std::string Wrap(std::string line, size_t column, absl::string_view text) {
+}  // namespace
+
+std::string Wrap(std::string line, size_t column, absl::string_view text,
+                 size_t width) {
   std::string lines;
   const auto end_line = [&] {
     absl::StrAppend(&lines, std::exchange(line, ""), "\n");
   };
   if (!line.empty() && line.size() + 2 > column) end_line();
   for (const absl::string_view word : absl::StrSplit(text, ' ')) {
-    if (line.size() > column && line.size() + 1 + word.size() > kWidth)
+    if (line.size() > column && line.size() + 1 + word.size() > width)
       end_line();
     line.resize(line.size() > column ? line.size() + 1 : column, ' ');
     absl::StrAppend(&line, word);
@@ -26,8 +27,6 @@ std::string Wrap(std::string line, size_t column, absl::string_view text) {
   end_line();
   return lines;
 }
-
-}  // namespace
 
 std::string HelpText(const Command& command) {
   std::string text =

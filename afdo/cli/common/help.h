@@ -7,6 +7,10 @@
 
 namespace afdo {
 
+// Continues `line` with `text`, indented to `column`, in whole lines.
+std::string Wrap(std::string line, size_t column, absl::string_view text,
+                 size_t width = 79);
+
 // What --help prints, for 80 columns.
 std::string HelpText(const Command& command);
 
