@@ -63,6 +63,7 @@ struct Gcc {
   std::string cxx;
   int major_version = 0;
 };
+inline void PrintTo(const Gcc& gcc, std::ostream* stream) { *stream << gcc.c; }
 std::vector<Gcc> GccsUnderTest();
 
 }  // namespace afdo

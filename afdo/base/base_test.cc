@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "afdo/base/demangle.h"
+#include "afdo/base/parallel.h"
+#include "afdo/base/printable.h"
+#include "afdo/testing/status_matchers.h"
+
+namespace afdo {
+namespace {
+
+using ::testing::Each;
+
+TEST(ParallelFor, RunsEachTaskOnceAndNoTwoOnOneWorker) {
+  std::vector<int> runs(1000);
+  std::vector<int> by_worker(4);
+  ParallelFor(runs.size(), by_worker.size(), [&](size_t index, int worker) {
+    ++runs[index];
+    ++by_worker.at(worker);
+  });
+  EXPECT_THAT(runs, Each(1));
+  EXPECT_EQ(std::accumulate(by_worker.begin(), by_worker.end(), 0), 1000);
+}
+
+absl::Status FailFrom40(size_t index, int /*worker*/) {
+  return index < 40 ? absl::OkStatus()
+                    : absl::UnknownError(absl::StrCat("task ", index));
+}
+
+TEST(TryParallelFor, ReturnsTheErrorOfTheLowestIndex) {
+  for (int i = 0; i < 20; ++i)
+    EXPECT_THAT(TryParallelFor(100, 8, FailFrom40), FailsWith("task 40"));
+}
+
+TEST(ParallelPipeline, ConsumesInOrderAndNothingAfterAFailure) {
+  std::vector<size_t> consumed;
+  EXPECT_THAT(ParallelPipeline(100, 4, FailFrom40,
+                               [&](size_t index, int) {
+                                 consumed.push_back(index);
+                                 return absl::OkStatus();
+                               }),
+              FailsWith("task 40"));
+  EXPECT_EQ(consumed.size(), 40);
+  EXPECT_TRUE(std::ranges::is_sorted(consumed));
+}
+
+TEST(Printable, EscapesControlsAndKeepsUtf8) {
+  EXPECT_EQ(Printable("a\n\x1b[0m\x7f"), R"(a\x0a\x1b[0m\x7f)");
+  EXPECT_EQ(Printable("\x9b"), R"(\x9b)");
+  EXPECT_EQ(Printable("\xc2\x9b"), "\xc2\\x9b");
+  EXPECT_EQ(Printable("caf\xc3\xa9 \xe2\x80\x94"), "caf\xc3\xa9 \xe2\x80\x94");
+}
+
+TEST(Demangle, LeavesOtherNamesAlone) {
+  EXPECT_EQ(Demangle("_ZN1a1bEi"), "a::b(int)");
+  EXPECT_EQ(Demangle("f"), "f");
+  EXPECT_EQ(Demangle("_Znot mangled"), "_Znot mangled");
+  const std::string deep = "_Z1f" + std::string(1 << 20, 'P') + "i";
+  EXPECT_TRUE(Demangle(deep) == deep);
+}
+
+}  // namespace
+}  // namespace afdo

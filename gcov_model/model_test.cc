@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <functional>
+#include <random>
+
+#include "absl/strings/str_cat.h"
+#include "afdo/testing/naive_profile.h"
+#include "afdo/testing/status_matchers.h"
+#include "gcov_model/canonicalize.h"
+#include "gcov_model/summary.h"
+
+namespace afdo {
+namespace {
+
+using ::testing::ElementsAre;
+
+TEST(SymbolTable, TellsSymbolsApartByNameAndFile) {
+  SymbolTable symbols;
+  const FileId file = symbols.InternFile("a.c");
+  EXPECT_EQ(symbols.InternFile(""), kNoFile);
+  EXPECT_EQ(symbols.Intern("f", file), symbols.Intern("f", file));
+  EXPECT_NE(symbols.Intern("f", file), symbols.Intern("f"));
+  EXPECT_EQ(symbols.Describe(symbols.Intern("f", file)), "f (a.c)");
+}
+
+TEST(SymbolTable, FindsItsNamesAfterGrowingAndRenumbering) {
+  SymbolTable symbols;
+  for (SymbolId id = 0; id < 5000; ++id)
+    ASSERT_EQ(symbols.Intern(absl::StrCat(id)), id);
+  symbols.Renumber({4999, 7});
+  EXPECT_EQ(symbols.Intern("7"), 1);
+  EXPECT_EQ(symbols.Intern("8"), 2);
+  EXPECT_EQ(symbols.Intern("4999"), 0);
+}
+
+TEST(Canonicalize, OrdersRecordsAndDropsUnusedSymbols) {
+  Profile profile;
+  profile.symbols.Intern("unused");
+  const SymbolId z = profile.symbols.Intern("z");
+  const SymbolId a = profile.symbols.Intern("a");
+  const Location high = MakeLocation(~0U, ~0U);
+  profile.functions.push_back(
+      {.records = {Record::Body(0, 0, z), Record::Body(0, 1, z),
+                   Record::Position(0, high, 1), Record::Body(0, 1, a),
+                   Record::Target(2, z, 2), Record::Position(1, 0, 3),
+                   Record::Target(2, a, 4), Record::Position(0, high - 1, 5)}});
+  profile.functions[0].extras.resize(8);
+  profile.functions[0].extras[3].checksum = 99;
+  Canonicalize(profile);
+  ASSERT_EQ(profile.symbols.size(), 2);
+  EXPECT_EQ(profile.symbols.name(0), "a");
+  EXPECT_THAT(
+      profile.functions[0].records,
+      ElementsAre(Record::Body(0, 0, 1), Record::Position(0, high - 1, 5),
+                  Record::Position(0, high, 1), Record::Target(2, 0, 4),
+                  Record::Target(2, 1, 2), Record::Body(0, 1, 0),
+                  Record::Body(0, 1, 1), Record::Position(6, 0, 3)));
+  EXPECT_EQ(profile.functions[0].extras[5].checksum, 99);
+}
+
+TEST(RemoveRecords, TakesSubtreesAndTheirTotals) {
+  Profile profile = ToProfile(Outline(R"(
+    f total=100
+      1: 10 g:3
+      2: g total=80
+        1: 20
+        2: h total=50
+          1: 40)"));
+  Function& function = profile.functions[0];
+  RemoveRecords(function, [&](uint32_t i) {
+    return function.records[i].count == 50 || function.records[i].is_target();
+  });
+  EXPECT_EQ(ToNaive(profile), Outline(R"(
+    f total=50
+      1: 10
+      2: g total=30
+        1: 20)"));
+}
+
+HotCounts NaiveReach(const std::vector<Count>& hottest_first, WideCount goal,
+                     bool whole_groups) {
+  HotCounts hot;
+  WideCount sum = 0;
+  for (const Count count : hottest_first) {
+    if (sum >= goal &&
+        !(whole_groups && hot.num_counts != 0 && count == hot.min_count))
+      break;
+    sum += count;
+    hot = {count, hot.num_counts + 1};
+  }
+  return hot;
+}
+
+TEST(Summarize, AgreesWithSortingAllCounts) {
+  for (int seed = 0; seed < 200; ++seed) {
+    SCOPED_TRACE(seed);
+    std::mt19937_64 random(seed);
+    NaiveProfile naive;
+    std::vector<Count> counts(random() % 300);
+    WideCount total = 0;
+    for (size_t i = 0; i < counts.size(); ++i) {
+      const Count count = random() >> (63 - random() % (1 + seed % 64));
+      NaiveBody& function = naive.functions[{absl::StrCat(i % 3), ""}];
+      function.head_count = 5;
+      (i % 2 != 0 ? function : function.inlined[{1, {"g", ""}}])
+          .positions[i] = {count, {{{"t", ""}, 1234}}};
+      total += counts[i] = std::min(count, kMaxGccCount);
+    }
+    std::ranges::sort(counts, std::greater());
+
+    Summary expected = {Saturate(total, kMaxGccCount),
+                        counts.empty() ? 0 : counts[0], counts.empty() ? 0U : 5,
+                        counts.size(), naive.functions.size()};
+    for (const uint32_t cutoff : kSummaryCutoffs) {
+      expected.entries.push_back(
+          {cutoff, NaiveReach(counts, total * cutoff / 1000000, true)});
+    }
+    const Statistics statistics = Summarize(ToProfile(naive), kMaxGccCount);
+    EXPECT_EQ(statistics.summary, expected);
+    EXPECT_EQ(statistics.saturated, expected.max_count == kMaxGccCount);
+    for (size_t i = 0; i < 127; ++i) {
+      ASSERT_EQ(statistics.working_set[i],
+                NaiveReach(counts, total / 128 * (i + 1), false))
+          << i;
+    }
+    EXPECT_EQ(statistics.working_set[127],
+              NaiveReach(counts, total - total / 1024, false));
+  }
+}
+
+}  // namespace
+}  // namespace afdo
