@@ -117,8 +117,8 @@ TEST_F(AggregationTest, EachShapingFlagReachesItsTransformAndReports) {
     EXPECT_THAT(Run("afdo_merge -o out a " + flag).err, HasSubstr(report));
   }
   ExpectMerge(
-      "a --path-prefix-map x=y --rename-file renames --flatten --function "
-      "'^[fm]$'",
+      "a --path-prefix-map x=y --rename-file renames "
+      "--inline_instances_at_same_loc_cutoff 0",
       "f@y/a.c\n 1: 60 t:3 u:1\nm\n 1: 20");
   EXPECT_THAT(Run("afdo_merge -o plain a && afdo_merge -o out a "
                   "--max_call_targets 0 --strip_symbols_regex= "
