@@ -1,4 +1,7 @@
-exports_files([".clang-tidy"])
+exports_files([
+    ".clang-tidy",
+    "README.md",
+])
 
 # The library for other programs: the model, and all that reads, merges,
 # changes and writes it. See docs/library.md.

@@ -1,0 +1,11 @@
+load("//tools:build_defs.bzl", "afdo_tests")
+
+afdo_tests(
+    name = "tests",
+    data = glob(["*.md"]) + [
+        "//:README.md",
+        "//afdo/cli:programs",
+        "//testdata",
+    ],
+    deps = [],
+)
