@@ -19,6 +19,9 @@
 
 namespace afdo {
 
+// With a number, what Clang appends to tell local functions of one name apart.
+inline constexpr absl::string_view kUniqueSuffix = ".__uniq.";
+
 // The hash that `name` spells, if it does.
 std::optional<uint64_t> SpelledHash(absl::string_view name);
 

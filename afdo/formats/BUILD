@@ -38,6 +38,7 @@ afdo_library(
     deps = [
         ":interface",
         "//afdo/formats/gcov",
+        "//afdo/formats/llvm",
     ],
 )
 

@@ -20,6 +20,17 @@ enum class Format {
 
 constexpr bool IsGcov(Format format) { return format <= Format::kGcov3; }
 
+// The compilers count differently, so a merge is for one of them.
+enum class Family { kGcc, kLlvm };
+
+constexpr Family FamilyOf(Format format) {
+  return IsGcov(format) ? Family::kGcc : Family::kLlvm;
+}
+
+constexpr Format NewestFormat(Family family) {
+  return family == Family::kGcc ? Format::kGcov3 : Format::kLlvmExtBinary;
+}
+
 // Whether a symbol has a source file.
 constexpr bool HasFiles(Format format) { return format == Format::kGcov3; }
 

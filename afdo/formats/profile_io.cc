@@ -8,6 +8,9 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcov/gcov_reader.h"
 #include "afdo/formats/gcov/gcov_writer.h"
+#include "afdo/formats/llvm/binary_reader.h"
+#include "afdo/formats/llvm/llvm_writer.h"
+#include "afdo/formats/llvm/text_reader.h"
 #include "gcov_model/canonicalize.h"
 
 namespace afdo {
@@ -16,7 +19,15 @@ namespace {
 // Enough of a file to tell its format.
 constexpr size_t kSignatureSize = 4096;
 
-absl::string_view DescribeWrongFile(absl::string_view start) {
+bool IsLlvmInstrumentation(absl::string_view start) {
+  // Raw profiles have either byte order, and indexed ones that of the second.
+  return absl::EqualsIgnoreCase(start.substr(0, 8), "\x81rforpl\xff") ||
+         absl::StartsWith(start, "\xfflprof") ||
+         absl::StrContains(start, "\n# Func Hash:");
+}
+
+// Why a file without a known signature cannot be LLVM text either, if so.
+std::optional<absl::string_view> DescribeWrongFile(absl::string_view start) {
   if (start.empty()) return "the file is empty";
   if (absl::StartsWith(start, "PERFILE2") ||
       absl::StartsWith(start, "2ELIFREP")) {
@@ -26,7 +37,17 @@ absl::string_view DescribeWrongFile(absl::string_view start) {
   if (absl::StartsWith(start, "\177ELF")) {
     return "this is an ELF program or library, not a profile";
   }
-  return "not a profile in any known format";
+  if (IsLlvmInstrumentation(start)) {
+    return "this is an LLVM instrumentation profile, not a sampled one; merge "
+           "it with llvm-profdata";
+  }
+  if (absl::StartsWith(start, "\xff\xfe") ||
+      absl::StartsWith(start, "\xfe\xff")) {
+    return "this is UTF-16 text; save it as UTF-8";
+  }
+  if (absl::StrContains(start, '\0'))
+    return "not a profile in any known format";
+  return std::nullopt;
 }
 
 absl::Status CheckDepth(const Input& input, const Function& function) {
@@ -45,7 +66,11 @@ absl::Status ReadByContent(Input& input, const ReadTarget& target) {
     AFDO_RETURN_IF_ERROR(input.ReadAll().status());
   const absl::string_view start = input.window();
   if (HasGcovMagic(start)) return ReadGcov(input, target);
-  return input.Error(0, DescribeWrongFile(start));
+  if (HasLlvmBinaryMagic(start)) return ReadLlvmBinary(input, target);
+  const std::optional<absl::string_view> wrong =
+      DescribeWrongFile(start.substr(0, kSignatureSize));
+  return wrong.has_value() ? input.Error(0, *wrong)
+                           : ReadLlvmText(input, target);
 }
 
 }  // namespace
@@ -63,6 +88,7 @@ absl::Status ReadFunctions(Input& input, const ReadTarget& target) {
 absl::StatusOr<WriteReport> WriteProfile(Profile& profile,
                                          const WriteOptions& options,
                                          ByteSink& sink) {
+  if (!IsGcov(options.format)) return WriteLlvm(profile, options, sink);
   Canonicalize(profile, options.jobs);
   return WriteGcov(profile, options, sink);
 }

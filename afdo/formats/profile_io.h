@@ -16,7 +16,8 @@ absl::Status ReadFunctions(Input& input, const ReadTarget& target);
 
 // Canonicalizes and writes `profile`, so that the bytes depend on its content
 // alone. What the format cannot tell apart must have been joined already: see
-// afdo/transform/convert.h.
+// afdo/transform/convert.h. If the file has hashes for names, so does `profile`
+// afterwards.
 absl::StatusOr<WriteReport> WriteProfile(Profile& profile,
                                          const WriteOptions& options,
                                          ByteSink& sink);

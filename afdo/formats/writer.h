@@ -10,6 +10,9 @@ struct WriteOptions {
   int jobs = 1;
   // Version 3: see "Same-named functions" in docs/compilers.md.
   bool list_shared_names_without_file = false;
+  // Extbinary: MD5 hashes in place of names, and zlib for each section.
+  bool hash_names = false;
+  bool compress_sections = false;
 };
 
 // What a format could not hold.

@@ -11,7 +11,10 @@ afdo_library(
         "//afdo/transform:__subpackages__",
         "//tools:__subpackages__",
     ],
-    deps = ["//afdo/formats"],
+    deps = [
+        "//afdo/formats",
+        "//afdo/formats/llvm",
+    ],
 )
 
 afdo_tests(

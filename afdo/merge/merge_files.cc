@@ -7,8 +7,12 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/llvm/hashed_names.h"
 #include "afdo/formats/profile_io.h"
+#include "afdo/merge/change_family.h"
+#include "afdo/merge/input_kinds.h"
 #include "afdo/merge/profile_sum.h"
+#include "afdo/merge/remap.h"
 #include "gcov_model/canonicalize.h"
 
 namespace afdo {
@@ -35,6 +39,7 @@ class InputReader {
     const bool count = options.normalize || options.describe_inputs;
     AFDO_RETURN_IF_ERROR(Read(bytes, input, nullptr, count,
                               [](Function&) { return absl::OkStatus(); }));
+    info_ = {};
     Describe(digest, options, input);
     return absl::OkStatus();
   }
@@ -55,7 +60,7 @@ class InputReader {
     return absl::OkStatus();
   }
 
-  const FileInfo& info() const { return info_; }
+  FileInfo& info() { return info_; }
 
  private:
   static absl::StatusOr<Input> Open(const MergeInput& input,
@@ -97,10 +102,64 @@ class InputReader {
   std::optional<std::pair<std::string, std::string>> held_;  // Name and bytes.
 };
 
+// The sum of the inputs so far. Threads may add together.
+class InputSum {
+ public:
+  InputSum(const MergeOptions& options, const FamilyOptions& family)
+      : options_(options), family_(family), changes_(options.jobs) {}
+
+  absl::Status Add(InputReader& reader, MergeInput& input, int worker) {
+    FileInfo& info = reader.info();
+    FunctionSum::Scratch scratch;
+    const auto add = [&](Function& function) {
+      info.llvm.flow_sensitive_discriminators |=
+          family_.assume_flow_sensitive && !IsGcov(info.format);
+      if (family_.family.has_value() &&
+          family_.family != FamilyOf(info.format)) {
+        AFDO_RETURN_IF_ERROR(ChangeFamily(info, function, changes_[worker]));
+      }
+      return functions_.Add(function, input.weight, scratch);
+    };
+    AFDO_RETURN_IF_ERROR(
+        reader.AddTo(merged_.profile.symbols, add, input, options_));
+    if (const auto list = std::exchange(info.llvm.symbol_list, nullptr)) {
+      symbol_lists_.Add(*list);
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<MergedProfile> Finish(absl::Span<const InputKind> inputs) && {
+    AFDO_RETURN_IF_ERROR(CombineKinds(inputs, family_.family, merged_));
+    Profile& profile = merged_.profile;
+    profile.functions = std::move(functions_).Finish();
+    profile.llvm.symbol_list = symbol_lists_.Finish();
+    if (profile.llvm.hashed_names) {
+      AFDO_RETURN_IF_ERROR(
+          RemapSymbols(profile, NamesOfHashes(profile.symbols), options_.jobs));
+    }
+    if (family_.family.has_value()) {
+      FamilyChanges all;
+      for (const FamilyChanges& changes : changes_) all.Add(changes);
+      std::ranges::move(all.Describe(*family_.family),
+                        std::back_inserter(merged_.warnings));
+    }
+    return std::move(merged_);
+  }
+
+ private:
+  const MergeOptions& options_;
+  const FamilyOptions& family_;
+  MergedProfile merged_;
+  ProfileSum functions_{merged_.profile.symbols};
+  SymbolListSum symbol_lists_;
+  std::vector<FamilyChanges> changes_;  // For each worker.
+};
+
 }  // namespace
 
 absl::StatusOr<MergedProfile> MergeFiles(std::vector<MergeInput>& inputs,
-                                         const MergeOptions& options) {
+                                         const MergeOptions& options,
+                                         const FamilyOptions& family) {
   std::vector<InputReader> readers(inputs.size());
   if (options.needs_survey()) {
     AFDO_RETURN_IF_ERROR(
@@ -112,27 +171,22 @@ absl::StatusOr<MergedProfile> MergeFiles(std::vector<MergeInput>& inputs,
   }
   AFDO_RETURN_IF_ERROR(FinishWeights(options, inputs));
 
-  MergedProfile merged;
-  ProfileSum sum(merged.profile.symbols);
+  InputSum sum(options, family);
   AFDO_RETURN_IF_ERROR(
-      TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int) {
+      TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int worker) {
         if (inputs[i].used()) {
-          FunctionSum::Scratch scratch;
-          const auto add = [&, weight = inputs[i].weight](Function& function) {
-            return sum.Add(function, weight, scratch);
-          };
-          AFDO_RETURN_IF_ERROR(readers[i].AddTo(merged.profile.symbols, add,
-                                                inputs[i], options));
+          AFDO_RETURN_IF_ERROR(sum.Add(readers[i], inputs[i], worker));
         }
         options.on_input_done(i);
         return absl::OkStatus();
       }));
-  merged.profile.functions = std::move(sum).Finish();
+  std::vector<InputKind> kinds;
   for (size_t i = 0; i < inputs.size(); ++i) {
-    if (inputs[i].used())
-      merged.format = std::max(merged.format, {readers[i].info().format});
+    if (!inputs[i].used()) continue;
+    kinds.push_back(
+        {inputs[i].path, &readers[i].info(), inputs[i].functions != 0});
   }
-  return merged;
+  return std::move(sum).Finish(kinds);
 }
 
 absl::StatusOr<MergedProfile> ReadProfile(const std::string& path, int jobs) {

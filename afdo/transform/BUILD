@@ -11,6 +11,7 @@ afdo_library(
     ],
     deps = [
         "//afdo/formats/gcov",
+        "//afdo/formats/llvm",
         "//afdo/merge",
         "//third_party:re2",
     ],

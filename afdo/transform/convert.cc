@@ -1,29 +1,104 @@
 #include "afdo/transform/convert.h"
 
+#include <utility>
+
+#include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/llvm/hashed_names.h"
 #include "afdo/merge/remap.h"
+#include "gcov_model/llvm_names.h"
 
 namespace afdo {
 namespace {
 
-absl::Status DropFiles(Profile& profile, int jobs) {
+// Collects what one format cannot hold.
+class Losses {
+ public:
+  explicit Losses(Format format) : format_(format) {}
+
+  void AddIf(bool lost, absl::string_view what, absl::string_view outcome) {
+    if (!lost) return;
+    sentences_.push_back(absl::StrCat(FormatName(format_), " cannot hold ",
+                                      what, "; ", outcome));
+  }
+
+  std::vector<std::string> Finish() && { return std::move(sentences_); }
+
+ private:
+  Format format_;
+  std::vector<std::string> sentences_;
+};
+
+// Clang's suffix for a local function is not one that GCC would look for.
+absl::string_view WithoutUniqueSuffix(absl::string_view name) {
+  return name.substr(0, name.find(kUniqueSuffix, 1));
+}
+
+absl::Status UseGccNames(Profile& profile, int jobs, Losses& losses) {
+  if (UsesHashedNames(profile, jobs)) {
+    return absl::FailedPreconditionError(
+        "some functions are known only by the MD5 hash of their name, which "
+        "GCC cannot match, so the profile cannot become gcov");
+  }
   SymbolTable& symbols = profile.symbols;
-  std::vector<Name> names(symbols.size());
-  for (SymbolId id = 0; id < names.size(); ++id)
-    names[id] = {symbols.name(id), kNoFile};
-  std::vector<SymbolId> map(names.size());
-  symbols.Intern(names, map.data());
+  const bool contexts = profile.llvm.context_sensitive;
+  bool suffixes = false;
+  std::vector<SymbolId> map = IdentityMap(symbols);
+  for (SymbolId& id : map) {
+    const absl::string_view name = symbols.name(id);
+    const absl::string_view leaf = contexts ? LeafName(name) : name;
+    const absl::string_view plain = WithoutUniqueSuffix(leaf);
+    suffixes |= plain.size() != leaf.size();
+    if (plain.size() != name.size())
+      id = symbols.Intern(plain, symbols.file(id));
+  }
+  losses.AddIf(contexts, "calling contexts",
+               "added up the contexts of each function");
+  losses.AddIf(suffixes, "Clang's .__uniq. suffixes",
+               "added up the functions that only they told apart");
   return RemapSymbols(profile, map, jobs);
+}
+
+// All that only extbinary says about a profile as a whole.
+void DropExtBinaryTraits(LlvmTraits& traits, Format to, Losses& losses) {
+  losses.AddIf(std::exchange(traits.symbol_list, nullptr) != nullptr,
+               "the symbol list", "dropped it");
+  losses.AddIf(std::exchange(traits.partial, false),
+               "the mark of a partial profile",
+               "functions without samples will be taken as cold");
+  losses.AddIf(
+      std::exchange(traits.flow_sensitive_discriminators, false) && !IsGcov(to),
+      "the mark of flow-sensitive discriminators",
+      "they are written in full, but Clang will take them as plain");
+  if (to == Format::kLlvmText) return;
+  losses.AddIf(std::exchange(traits.pre_inlined, false),
+               "the attributes that say what to inline", "dropped them");
 }
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> Convert(Profile& profile, Format from,
+absl::StatusOr<std::vector<std::string>> Convert(MergedProfile& merged,
                                                  Format to, int jobs) {
-  std::vector<std::string> losses;
-  if (HasFiles(from) && !HasFiles(to))
-    AFDO_RETURN_IF_ERROR(DropFiles(profile, jobs));
-  return losses;
+  Profile& profile = merged.profile;
+  Losses losses(to);
+  if (!HasFiles(to) && profile.symbols.file_count() > 1) {
+    losses.AddIf(!IsGcov(to), "source files",
+                 "added up the functions that only they told apart");
+    const std::vector<FileId> no_files(profile.symbols.file_count(), kNoFile);
+    AFDO_RETURN_IF_ERROR(RemapFiles(profile, no_files, jobs));
+  }
+  if (to != Format::kLlvmExtBinary) {
+    DropExtBinaryTraits(profile.llvm, to, losses);
+  }
+  if (!IsGcov(to)) {
+    losses.AddIf(to != Format::kLlvmExtBinary && UsesHashedNames(profile, jobs),
+                 "MD5 hashes for names",
+                 "they are written as numbers, which Clang will not match");
+  } else if (merged.has_llvm_inputs) {
+    AFDO_RETURN_IF_ERROR(UseGccNames(profile, jobs, losses));
+    profile.llvm = {};
+  }
+  return std::move(losses).Finish();
 }
 
 }  // namespace afdo

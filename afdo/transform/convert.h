@@ -6,14 +6,14 @@
 
 #include "absl/status/statusor.h"
 #include "afdo/formats/format.h"
-#include "gcov_model/profile.h"
+#include "afdo/merge/merge_files.h"
 
 namespace afdo {
 
-// Makes a profile that was read from `from` fit the format `to`, joining what
-// that cannot tell apart. Returns a sentence for each thing that it cannot
-// hold.
-absl::StatusOr<std::vector<std::string>> Convert(Profile& profile, Format from,
+// Makes a sum that MergeFiles() made for the family of `to` fit that format,
+// joining what it cannot tell apart. Returns a sentence for each thing that it
+// cannot hold, or fails if the result would be of no use.
+absl::StatusOr<std::vector<std::string>> Convert(MergedProfile& merged,
                                                  Format to, int jobs);
 
 }  // namespace afdo

@@ -14,9 +14,18 @@
 namespace afdo {
 
 struct FormatFlags {
+  // From --format, and the options that stand for it. kGcov3 is any version.
+  std::optional<Format> format;
   std::optional<Format> gcov_format;
   std::optional<int> gcc;
   bool verbatim = false;
+
+  bool is_llvm = false;
+  bool use_md5 = false;
+  bool compress_sections = false;
+  bool drop_symbol_list = false;
+  bool partial = false;
+  bool flow_sensitive = false;
 };
 
 void AddFormatOptions(FormatFlags& flags, Command& command);

@@ -1,0 +1,203 @@
+#include "afdo/formats/llvm/binary_writer.h"
+
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/llvm/binary_bodies.h"
+#include "afdo/formats/llvm/llvm_layout.h"
+#include "afdo/formats/llvm/llvm_summary.h"
+#include "afdo/formats/llvm/sections.h"
+#include "gcov_model/llvm_names.h"
+
+namespace afdo::llvm {
+namespace {
+
+constexpr uint64_t FlagIf(bool condition, uint64_t flag) {
+  return condition ? flag : 0;
+}
+
+OutputSection SummarySection(const Summary& summary, const LlvmTraits& traits) {
+  std::string out;
+  AppendVarints(
+      out, {summary.total, summary.max_count, summary.max_head_count,
+            summary.num_counts, summary.num_functions, summary.entries.size()});
+  for (const SummaryEntry& entry : summary.entries) {
+    AppendVarints(out,
+                  {entry.cutoff, entry.hot.min_count, entry.hot.num_counts});
+  }
+  return {
+      kSummarySection,
+      FlagIf(traits.partial, kSummaryPartial) |
+          FlagIf(traits.context_sensitive, kSummaryContexts) |
+          FlagIf(traits.flow_sensitive_discriminators, kSummaryFlowSensitive) |
+          FlagIf(traits.pre_inlined, kSummaryPreInlined),
+      {std::move(out)}};
+}
+
+absl::StatusOr<OutputSection> NamesSection(const NameTables& tables,
+                                           const LlvmTraits& traits,
+                                           bool hashed) {
+  OutputSection section = {kNamesSection};
+  std::string& out = section.pieces.emplace_back();
+  AppendVarints(out, {tables.names.size()});
+  if (hashed) {
+    for (const absl::string_view name : tables.names) {
+      AppendFixed64(out, *SpelledHash(name));
+    }
+    section.flags = kNamesHashed | kNamesFixedSize |
+                    FlagIf(traits.unique_suffixes, kNamesUniqueSuffixes);
+    return section;
+  }
+  size_t size = out.size();
+  for (const absl::string_view name : tables.names) size += name.size() + 1;
+  out.reserve(size);
+  for (const absl::string_view name : tables.names) {
+    if (absl::StrContains(name, '\0')) {
+      return absl::FailedPreconditionError(
+          absl::StrCat("LLVM's formats cannot hold the name '", name, "'"));
+    }
+    out.append(name.data(), name.size()).push_back('\0');
+  }
+  section.flags =
+      FlagIf(absl::StrContains(out, kUniqueSuffix), kNamesUniqueSuffixes);
+  return section;
+}
+
+OutputSection ContextsSection(const NameTables& tables) {
+  std::string out;
+  AppendVarints(out, {tables.contexts.size()});
+  for (const auto& context : tables.contexts) {
+    AppendVarints(out, {context.size()});
+    for (const auto& [name, location] : context) {
+      AppendVarints(out, {name, LineOf(location), DiscriminatorOf(location)});
+    }
+  }
+  return {kContextsSection, 0, {std::move(out)}};
+}
+
+// Sets `sizes[i]` to the bytes that function i takes.
+OutputSection FunctionsSection(const Profile& profile, const NameTables& tables,
+                               int jobs, std::vector<uint64_t>& sizes) {
+  const std::vector<Batch> batches = SplitIntoBatches(profile);
+  OutputSection section = {kFunctionsSection};
+  section.pieces.resize(batches.size());
+  sizes.resize(profile.functions.size());
+  std::vector<BodyEncoder> encoders(jobs, BodyEncoder(tables.name_index));
+  ParallelFor(batches.size(), jobs, [&](size_t batch, int worker) {
+    std::string out;
+    for (size_t i = batches[batch].begin; i < batches[batch].end; ++i) {
+      const Function& function = profile.functions[i];
+      const size_t start = out.size();
+      AppendVarints(
+          out, {function.head_count, tables.function_index[function.symbol()]});
+      encoders[worker].PutCounts(function, out);
+      sizes[i] = out.size() - start;
+    }
+    section.pieces[batch] = out;  // A copy has no spare room.
+  });
+  return section;
+}
+
+// Lets the compiler read only the functions that it is compiling.
+OutputSection OffsetsSection(const Profile& profile, const NameTables& tables,
+                             const std::vector<uint64_t>& sizes) {
+  std::vector<std::pair<uint32_t, uint64_t>> entries;
+  uint64_t offset = 0;
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    entries.emplace_back(tables.function_index[profile.functions[i].symbol()],
+                         offset);
+    offset += sizes[i];
+  }
+  const bool ordered = profile.llvm.context_sensitive;
+  if (ordered) std::ranges::sort(entries);
+  std::string out;
+  AppendVarints(out, {entries.size()});
+  for (const auto& [index, start] : entries) AppendVarints(out, {index, start});
+  return {kOffsetsSection, FlagIf(ordered, kOffsetsOrdered), {std::move(out)}};
+}
+
+OutputSection SymbolListSection(const LlvmTraits& traits) {
+  OutputSection section = {kSymbolListSection};
+  if (traits.symbol_list) section.pieces.push_back(*traits.symbol_list);
+  return section;
+}
+
+bool HasAttributes(const Function& function) {
+  return std::ranges::any_of(function.extras, &BodyExtras::attributes);
+}
+
+OutputSection MetadataSection(const Profile& profile,
+                              const NameTables& tables) {
+  const LlvmTraits& traits = profile.llvm;
+  const MetadataShape shape = {
+      .checksums = traits.probe_based,
+      .attributes = traits.context_sensitive || traits.pre_inlined ||
+                    std::ranges::any_of(profile.functions, HasAttributes),
+      .inlined_bodies = !traits.context_sensitive};
+  OutputSection section = {kMetadataSection,
+                           FlagIf(shape.checksums, kMetadataChecksums) |
+                               FlagIf(shape.attributes, kMetadataAttributes)};
+  if (section.flags == 0) return section;
+  std::string& out = section.pieces.emplace_back();
+  BodyEncoder encoder(tables.name_index);
+  for (const Function& function : profile.functions) {
+    AppendVarints(out, {tables.function_index[function.symbol()]});
+    encoder.PutMetadata(function, shape, out);
+  }
+  return section;
+}
+
+// Raw binary is the contents of three sections, with no table.
+absl::Status WriteRaw(std::initializer_list<const OutputSection*> sections,
+                      ByteSink& sink) {
+  std::string header;
+  AppendVarints(header, {kBinaryMagic, kVersion});
+  AFDO_RETURN_IF_ERROR(sink.Write(header));
+  for (const OutputSection* section : sections) {
+    AFDO_RETURN_IF_ERROR(section->WriteTo(sink));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<WriteReport> WriteBinary(const Profile& profile,
+                                        const NameTables& tables,
+                                        const WriteOptions& options,
+                                        ByteSink& sink) {
+  const LlvmTraits& traits = profile.llvm;
+  const bool raw = options.format == Format::kLlvmBinary;
+  if (raw && (traits.probe_based || traits.context_sensitive)) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("LLVM binary cannot hold a ",
+                     traits.probe_based ? "probe-based" : "context-sensitive",
+                     " profile; use --format=extbinary"));
+  }
+  const Statistics statistics = SummarizeForLlvm(profile, options.jobs);
+  OutputSection summary = SummarySection(statistics.summary, traits);
+  AFDO_ASSIGN_OR_RETURN(OutputSection names,
+                        NamesSection(tables, traits, options.hash_names));
+  std::vector<uint64_t> sizes;
+  OutputSection functions =
+      FunctionsSection(profile, tables, options.jobs, sizes);
+  if (raw) {
+    AFDO_RETURN_IF_ERROR(WriteRaw({&summary, &names, &functions}, sink));
+  } else {
+    // The order in which LLVM must read them.
+    std::vector<OutputSection> sections;
+    sections.push_back(std::move(summary));
+    sections.push_back(std::move(names));
+    sections.push_back(ContextsSection(tables));
+    sections.push_back(OffsetsSection(profile, tables, sizes));
+    sections.push_back(std::move(functions));
+    sections.push_back(SymbolListSection(traits));
+    sections.push_back(MetadataSection(profile, tables));
+    AFDO_RETURN_IF_ERROR(WriteSections(std::move(sections), options, sink));
+  }
+  return WriteReport{.saturated = statistics.saturated};
+}
+
+}  // namespace afdo::llvm
