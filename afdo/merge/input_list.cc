@@ -12,7 +12,10 @@ namespace {
 
 using Exists = absl::FunctionRef<bool(const std::string&)>;
 
-// Spreadsheets quote a field that holds a comma.
+// Spreadsheets also end a field with a semicolon or a tab.
+constexpr absl::string_view kSeparators = ",;\t";
+
+// They quote a field that holds a comma.
 std::string Unquote(absl::string_view field) {
   field = absl::StripAsciiWhitespace(field);
   if (field.size() < 2 || field.front() != '"' || field.back() != '"')
@@ -21,20 +24,20 @@ std::string Unquote(absl::string_view field) {
                              {{"\"\"", "\""}});
 }
 
-// The text as it stands if that is a file, and else without a trailing comment.
+// The text as it stands if that is a file, and else without a comment or empty
+// fields after it.
 std::string PathIn(absl::string_view text, Exists exists) {
-  std::string path = Unquote(text);
-  const size_t comment = std::min(text.find(" #"), text.find("\t#"));
-  if (comment == absl::string_view::npos || exists(path)) return path;
-  return Unquote(text.substr(0, comment));
+  if (std::string path = Unquote(text); exists(path)) return path;
+  text = text.substr(0, std::min(text.find(" #"), text.find("\t#")));
+  return Unquote(text.substr(0, text.find_last_not_of(",;\t ") + 1));
 }
 
 absl::StatusOr<MergeInput> ParseLine(absl::string_view line, Exists exists) {
   const MergeInput unweighted = {.path = PathIn(line, exists)};
-  const size_t comma = line.find(',');
-  if (comma == absl::string_view::npos) return unweighted;
-  const std::string first_field = Unquote(line.substr(0, comma));
-  const std::string path = PathIn(line.substr(comma + 1), exists);
+  const size_t separator = line.find_first_of(kSeparators);
+  if (separator == absl::string_view::npos) return unweighted;
+  const std::string first_field = Unquote(line.substr(0, separator));
+  const std::string path = PathIn(line.substr(separator + 1), exists);
   double number = 0;
   if (exists(unweighted.path)) {
     if (!absl::SimpleAtod(first_field, &number) || !exists(path))
@@ -48,8 +51,10 @@ absl::StatusOr<MergeInput> ParseLine(absl::string_view line, Exists exists) {
   AFDO_ASSIGN_OR_RETURN(const Weight weight, Weight::Parse(first_field));
   if (path.empty()) return absl::InvalidArgumentError("a weight with no path");
   // "0,5,a.gcov" would otherwise be left out, or skipped as a missing file.
-  if (!exists(path) && path.find(',') != std::string::npos &&
-      absl::SimpleAtod(path.substr(0, path.find(',')), &number)) {
+  const absl::string_view second_field = absl::string_view(path).substr(
+      0, absl::string_view(path).find_first_of(kSeparators));
+  if (second_field != path && !exists(path) &&
+      absl::SimpleAtod(second_field, &number)) {
     return absl::InvalidArgumentError(
         absl::StrCat("there is no file '", path,
                      "'; write a weight with a decimal point and no commas"));
@@ -75,6 +80,7 @@ absl::StatusOr<std::vector<MergeInput>> ParseInputList(
     const std::vector<TextLine>& lines, Exists exists) {
   std::vector<MergeInput> inputs;
   for (const TextLine& line : lines) {
+    if (PathIn(line.text, exists).empty()) continue;
     absl::StatusOr<MergeInput> input = ParseLine(line.text, exists);
     if (!input.ok()) return LineError(line, input.status().message());
     input->listed_at = line.place;

@@ -44,6 +44,12 @@ TEST(InputList, TakesPathsWithSpacesCommasAndHashes) {
                           "1*c #1", "2*a b", "4*x,y", "1*missing,z"));
 }
 
+TEST(InputList, TakesWhatSpreadsheetsSave) {
+  EXPECT_THAT(Unwrap(ParseList("2;a\n3\ta\n4,a,\n,\n\"5\",\"a\"", {"a"})),
+              ElementsAre("2*a", "3*a", "4*a", "5*a"));
+  EXPECT_THAT(ParseList("0,5;a", {"a"}), FailsWith("decimal point"));
+}
+
 TEST(InputList, RefusesWhatIsAmbiguousOrWrong) {
   EXPECT_THAT(ParseList("2,a", {"a", "2,a"}),
               FailsWith("list:1: both '2,a' and 'a' exist"));

@@ -1,0 +1,72 @@
+load("//bazel:defs.bzl", "afdo_overlap_test", "afdo_profile")
+load("//tools:build_defs.bzl", "afdo_tests")
+
+# Hosts with odd counts, so that rounding twice would show.
+[
+    afdo_profile(
+        name = "host%d" % i,
+        srcs = [source],
+        weights = {source: "0.0%d7" % (i + 1)},
+    )
+    for i, source in enumerate([
+        "//testdata:a.gcov",
+        "//testdata:b.gcov",
+    ] * 4)
+]
+
+filegroup(
+    name = "field",
+    srcs = [":host%d" % i for i in range(5)],
+)
+
+filegroup(
+    name = "bench",
+    srcs = [":host%d" % i for i in range(5, 8)],
+)
+
+[
+    afdo_profile(
+        name = name,
+        srcs = [
+            ":bench",
+            ":field",
+        ],
+        fan_in = 2,
+        flags = ["--top-functions=3"],
+        gcc = 16,
+        normalize = normalize,
+        weights = {":field": "0.3"},
+    )
+    for name, normalize in [
+        ("weighted", False),
+        ("blended", True),
+    ]
+]
+
+afdo_overlap_test(
+    name = "overlap_test",
+    baseline = "//testdata:a.gcov",
+    min_overlap = "0.99",
+    profile = ":host6",
+)
+
+afdo_overlap_test(
+    name = "drifted",
+    baseline = "//testdata:a.gcov",
+    min_overlap = "0.99",
+    profile = "//testdata:b.gcov",
+    tags = ["manual"],  # It must fail: rule_test runs it.
+)
+
+afdo_tests(
+    name = "tests",
+    data = [
+        ":bench",
+        ":blended",
+        ":drifted",
+        ":field",
+        ":weighted",
+        "//afdo/cli:afdo_merge",
+    ],
+    deps = [],
+)

@@ -1,0 +1,20 @@
+load("//tools:build_defs.bzl", "afdo_library", "afdo_program", "afdo_tests")
+
+afdo_library(
+    name = "fuzz",
+    deps = ["//:gcov_model"],
+)
+
+# libFuzzer supplies `main`, so this only links with --config=fuzz.
+afdo_program(
+    name = "fuzzer",
+    srcs = ["fuzzer_main.cc"],
+    tags = ["manual"],
+    deps = [":fuzz"],
+)
+
+afdo_tests(
+    name = "tests",
+    data = glob(["corpus/**"]),
+    deps = [":fuzz"],
+)
