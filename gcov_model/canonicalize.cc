@@ -1,7 +1,7 @@
 #include "gcov_model/canonicalize.h"
 
 #include <algorithm>
-#include <cstring>
+#include <utility>
 #include <vector>
 
 #include "afdo/base/parallel.h"
@@ -31,68 +31,77 @@ void SortSymbols(const SymbolTable& symbols, int jobs,
   }
 }
 
-// Puts functions' records in canonical order, reusing its buffers.
-class RecordSorter {
+// Puts functions' records in canonical order, reusing its buffers. The passes
+// are many and simple so that none has an unpredictable branch, or a store
+// whose address is still being computed when the next load wants to start.
+class alignas(64) RecordSorter {
  public:
   void Sort(Function& function, const SymbolId* new_symbol) {
     const uint32_t size = function.records.size();
     old_.resize(size);
-    nodes_.resize(size);
+    places_.resize(size);
     children_.resize(size);
+    families_.resize(size);
+    nodes_.assign(size, Node{1, 0});
     Measure(function, new_symbol);
     GroupByParent();
-    Place(function);
+    FindPlaces();
+    Move(function);
   }
 
  private:
   struct Node {
     uint32_t subtree_size;
     uint32_t children;  // First their number, then where they end.
-    uint32_t new_index;
   };
-  struct Child {
-    // Positions before bodies, then by location, then by symbol; and the index.
-    __uint128_t key;
-    uint32_t index() const { return static_cast<uint32_t>(key); }
-    bool operator<(const Child& other) const { return key < other.key; }
+  struct Range {
+    uint32_t begin;
+    uint32_t end;
   };
+  // The kind, the location, the symbol and the record's index, in that order.
+  using Child = __uint128_t;
 
   void Measure(const Function& function, const SymbolId* new_symbol) {
-    std::fill(nodes_.begin(), nodes_.end(), Node{1, 0, 0});
+    const Record* const records = function.records.data();
+    Record* const old = old_.data();
+    Node* const nodes = nodes_.data();
     for (uint32_t i = old_.size(); i-- > 0;) {
-      Record record = function.records[i];
-      record.MapSymbol(new_symbol);
-      old_[i] = record;
-      if (i == 0) break;
-      nodes_[record.parent].subtree_size += nodes_[i].subtree_size;
-      ++nodes_[record.parent].children;
+      old[i] = records[i];
+      old[i].MapSymbol(new_symbol);
+    }
+    for (uint32_t i = old_.size() - 1; i > 0; --i) {
+      Node& parent = nodes[old[i].parent];
+      parent.subtree_size += nodes[i].subtree_size;
+      ++parent.children;
     }
   }
 
   // A counting sort by parent, and then a sort of each family.
   void GroupByParent() {
-    families_.resize(nodes_.size());
-    size_t family_count = 0;
-    uint32_t start = 0;
-    for (Node& node : nodes_) {
-      const uint32_t end = start + node.children;
-      families_[family_count] = {start, end};
-      family_count += node.children > 1;
-      node.children = start;
-      start = end;
+    const uint32_t size = old_.size();
+    const Record* const old = old_.data();
+    Node* const nodes = nodes_.data();
+    uint32_t* const places = places_.data();
+    Child* const children = children_.data();
+    Range* family = families_.data();
+    for (uint32_t i = 0, start = 0; i < size; ++i) {
+      const uint32_t count = std::exchange(nodes[i].children, start);
+      *family = {start, start + count};
+      family += count > 1;
+      start += count;
     }
-    for (uint32_t i = 1; i < old_.size(); ++i) {
-      const Record& record = old_[i];
+    for (uint32_t i = 1; i < size; ++i)
+      places[i] = nodes[old[i].parent].children++;
+    for (uint32_t i = 1; i < size; ++i) {
+      const Record& record = old[i];
       const uint64_t high =
-          uint64_t{record.label} >> 30 << 62 | record.location >> 2;
+          static_cast<uint64_t>(record.kind()) << 62 | record.location >> 2;
       const uint64_t low =
           record.location << 62 | uint64_t{record.symbol()} << 32 | i;
-      children_[nodes_[record.parent].children++].key =
-          __uint128_t{high} << 64 | low;
+      children[places[i]] = Child{high} << 64 | low;
     }
-    for (size_t i = 0; i < family_count; ++i) {
-      SortFamily(children_.data() + families_[i].begin,
-                 children_.data() + families_[i].end);
+    for (const Range* range = families_.data(); range != family; ++range) {
+      SortFamily(children + range->begin, children + range->end);
     }
   }
 
@@ -113,34 +122,48 @@ class RecordSorter {
     }
   }
 
-  // Families are in their parents' order, so a parent is placed before them.
-  void Place(Function& function) {
-    function.records[0] = old_[0];
-    uint32_t previous_parent = 0;
-    uint32_t after_sibling = 1;
-    for (uint32_t i = 0; i + 1 < old_.size(); ++i) {
-      const uint32_t index = children_[i].index();
-      Record record = old_[index];
-      const uint32_t parent = nodes_[record.parent].new_index;
-      const uint32_t same_family = -uint32_t{parent == previous_parent};
-      const uint32_t place = std::max(parent + 1, after_sibling & same_family);
-      previous_parent = record.parent = parent;
-      after_sibling = place + nodes_[index].subtree_size;
-      nodes_[index].new_index = place;
-      function.records[place] = record;
+  // A record comes after its parent and its elder siblings' subtrees. With
+  // running sums over all families, that is a difference of two.
+  void FindPlaces() {
+    const uint32_t size = old_.size();
+    const Record* const old = old_.data();
+    const Child* const children = children_.data();
+    const Node* const nodes = nodes_.data();
+    uint32_t* const places = places_.data();
+    sums_.resize(size);
+    uint32_t* const sums = sums_.data();
+    uint32_t sum = 0;
+    for (uint32_t i = 0; i + 1 < size; ++i) {
+      const auto index = static_cast<uint32_t>(children[i]);
+      places[index] = sum;
+      sum += nodes[index].subtree_size;
+      sums[i + 1] = sum;
     }
-    const std::vector<BodyExtras> extras = function.extras;
-    for (size_t i = 0; i < extras.size(); ++i) {
-      function.extras[nodes_[i].new_index] = extras[i];
+    places[0] = 0;
+    for (uint32_t i = 1; i < size; ++i) {
+      const uint32_t parent = old[i].parent;
+      const uint32_t after_parent = places[parent] + nodes[parent].subtree_size;
+      places[i] = after_parent - (sums[nodes[parent].children] - places[i]);
     }
   }
 
-  struct Range {
-    uint32_t begin;
-    uint32_t end;
-  };
+  void Move(Function& function) {
+    const uint32_t* const places = places_.data();
+    Record* const records = function.records.data();
+    for (const uint32_t* place = places; const Record& record : old_) {
+      Record& moved = records[*place++];
+      moved = record;
+      moved.parent = places[record.parent];
+    }
+    const std::vector<BodyExtras> extras = function.extras;
+    for (size_t i = 0; i < extras.size(); ++i)
+      function.extras[places[i]] = extras[i];
+  }
+
   RawVector<Record> old_;
   RawVector<Node> nodes_;
+  RawVector<uint32_t> places_;
+  RawVector<uint32_t> sums_;
   RawVector<Child> children_;
   RawVector<Range> families_;
 };
