@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <cstdlib>
 #include <exception>
@@ -9,8 +10,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/common/completion.h"
 #include "afdo/cli/common/heap.h"
 #include "afdo/cli/common/help.h"
+#include "afdo/cli/common/man_page.h"
 #include "afdo/cli/common/response_files.h"
 #include "afdo/io/output_file.h"
 
@@ -67,18 +70,29 @@ absl::StatusOr<int> ParseAndRun(Command& command,
                                 Console& console, ProgramBody body) {
   bool help = false;
   bool version = false;
+  std::optional<size_t> generate;
   command.groups.push_back(
       {"Information",
        {{{"help", "h"}, "", "Print this help.", SetSwitch(help)},
-        {{"version", "v"}, "", "Print the version.", SetSwitch(version)}}});
+        {{"version", "v"}, "", "Print the version.", SetSwitch(version)},
+        {{"generate"},
+         "KIND",
+         "Print the man page (man), or a completion script (bash, zsh).",
+         [&](absl::string_view text) {
+           AFDO_ASSIGN_OR_RETURN(generate,
+                                 ParseChoice(text, {"man", "bash", "zsh"}));
+           return absl::OkStatus();
+         }}}});
   AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> arguments,
                         ExpandResponseFiles(typed));
   AFDO_ASSIGN_OR_RETURN(const std::vector<GivenOption> options,
                         ParseOptions(command, arguments));
-  if (!help && !version) return body(options, console);
-  const std::string text =
-      help ? HelpText(command)
-           : absl::StrCat(command.name, " ", kVersion, "\n");
+  if (!help && !version && !generate) return body(options, console);
+  constexpr std::array kGenerators = {ManPage, BashCompletion, ZshCompletion};
+  const std::string text = help ? HelpText(command)
+                           : version
+                               ? absl::StrCat(command.name, " ", kVersion, "\n")
+                               : kGenerators[*generate](command);
   if (!WriteFully(STDOUT_FILENO, text))
     return FileError("standard output", "write");
   return 0;
