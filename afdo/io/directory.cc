@@ -11,6 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/io/file.h"
+#include "afdo/io/output_file.h"
 
 namespace afdo {
 
@@ -44,7 +45,9 @@ absl::StatusOr<std::vector<std::string>> ListFiles(
     if (!visited.insert(IdentityOf(status)).second) continue;
     for (errno = 0; const dirent* entry = readdir(listing.get()); errno = 0) {
       const absl::string_view name = entry->d_name;
-      if (name == "." || name == "..") continue;
+      if (name == "." || name == ".." ||
+          absl::StartsWith(name, kTemporaryPrefix))
+        continue;
       const bool unsure =
           entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN;
       if (entry->d_type == DT_DIR ||

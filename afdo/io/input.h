@@ -27,10 +27,16 @@ class Input {
   // bytes as they are stored.
   static absl::StatusOr<Input> Open(const std::string& path,
                                     Digest* digest = nullptr);
+  // `unread` was taken from `file` already, and comes first.
   static Input FromDescriptor(std::string name, FileDescriptor file,
-                              Digest* digest = nullptr);
+                              Digest* digest = nullptr,
+                              std::string unread = "");
   // `bytes` must outlive the result, and are taken as they are.
   static Input FromBytes(std::string name, absl::string_view bytes);
+
+  // The first `size` bytes that Open() will give, or as many as can be read.
+  // What this takes from a pipe is kept for Open(). Call it before threads run.
+  static std::string Peek(const std::string& path, size_t size);
 
   const std::string& name() const { return name_; }
 
@@ -75,6 +81,12 @@ class Input {
   std::optional<uint64_t> size_;
   absl::Status read_error_;
 };
+
+// False for standard input, pipes and devices.
+bool CanBeReadTwice(const std::string& path);
+
+// What messages call the input at `path`.
+std::string NameOfInput(const std::string& path);
 
 // The whole of a file, decompressed.
 absl::StatusOr<std::string> ReadFile(const std::string& path,

@@ -15,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/io/output_tree.h"
 
 namespace afdo {
 namespace {
@@ -33,11 +34,6 @@ void SwapTemporaryName(const char* from, const char* to) {
 
 fs::path DirectoryOf(const fs::path& path) {
   return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-std::string TemporaryNameBeside(const fs::path& path) {
-  return DirectoryOf(path) / absl::StrCat(".afdo_merge.", gettid(), ".",
-                                          absl::GetCurrentTimeNanos());
 }
 
 bool IsInProc(const fs::path& path) {
@@ -60,6 +56,19 @@ fs::path FollowSymlinks(fs::path path) {
 }
 
 }  // namespace
+
+std::string TemporaryNameBeside(const std::string& path) {
+  return DirectoryOf(path) / absl::StrCat(kTemporaryPrefix, gettid(), ".",
+                                          absl::GetCurrentTimeNanos());
+}
+
+void CopyPermissions(const struct stat& old, int descriptor) {
+  // Users may set a group that they are in, but only root an owner.
+  std::ignore = fchown(descriptor, -1, old.st_gid);
+  std::ignore =
+      fchmod(descriptor, old.st_mode & (S_ISDIR(old.st_mode) ? 07777 : 0777));
+  std::ignore = fchown(descriptor, old.st_uid, -1);
+}
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(
     const std::string& path, Digest* digest) {
@@ -110,12 +119,7 @@ absl::Status OutputFile::OpenReplacement(const struct stat* old) {
                                 O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
   }
   if (!file_.valid()) return FileError(path_, "create");
-  if (old != nullptr) {
-    // Users may set a group that they are in, but only root an owner.
-    std::ignore = fchown(file_.get(), -1, old->st_gid);
-    std::ignore = fchmod(file_.get(), old->st_mode & 0777);
-    std::ignore = fchown(file_.get(), old->st_uid, -1);
-  }
+  if (old != nullptr) CopyPermissions(*old, file_.get());
   return absl::OkStatus();
 }
 
@@ -189,6 +193,7 @@ void RemoveTemporaryFiles() {
   for (const std::atomic<const char*>& slot : temporary_names) {
     if (const char* name = slot.load(); name != nullptr) unlink(name);
   }
+  OutputTree::RemoveStaged();
 }
 
 }  // namespace afdo

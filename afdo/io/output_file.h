@@ -48,8 +48,15 @@ class OutputFile : public ByteSink {
 // is nothing to lock, and the result is not valid().
 absl::StatusOr<FileDescriptor> LockForUpdate(const std::string& path);
 
-// Removes the temporary names that file systems without O_TMPFILE, such as
-// NFS, make necessary. For a program to call from its signal handler.
+// A new name in the directory that `path` is in.
+inline constexpr absl::string_view kTemporaryPrefix = ".afdo_merge.";
+std::string TemporaryNameBeside(const std::string& path);
+
+// Gives a replacement the mode and, as far as allowed, the owners of `old`.
+void CopyPermissions(const struct stat& old, int descriptor);
+
+// Removes the temporary names that trees, and file systems without O_TMPFILE,
+// make necessary. For a program to call from its signal handler.
 void RemoveTemporaryFiles();
 
 }  // namespace afdo

@@ -1,7 +1,6 @@
 #include "afdo/merge/merge_files.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <optional>
 
 #include "absl/strings/str_cat.h"
@@ -29,9 +28,7 @@ class InputReader {
     surveyed_ = true;
     Digest digest;
     AFDO_ASSIGN_OR_RETURN(Input bytes, Open(input, options, digest));
-    std::error_code unknown;
-    if (input.path == kStandardStream ||
-        !std::filesystem::is_regular_file(input.path, unknown)) {
+    if (!CanBeReadTwice(input.path)) {
       AFDO_ASSIGN_OR_RETURN(const absl::string_view contents, bytes.ReadAll());
       held_.emplace(bytes.name(), contents);
       bytes = Input::FromBytes(held_->first, held_->second);

@@ -50,6 +50,9 @@ struct MergeOptions {
   // Called from any thread, once for each input, when it has been merged or
   // is known to be left out.
   std::function<void(size_t index)> on_input_done = [](size_t) {};
+  // Called from any thread with the part of the work that is done, by a merge
+  // that does not take one input after another.
+  std::function<void(double done)> on_progress = [](double) {};
 
   // Whether every input must be read once before any is added.
   bool needs_survey() const {

@@ -85,6 +85,7 @@ absl::Status MergeJob::Merge(absl::FunctionRef<absl::Status(
   MergeOptions options = flags_.merge;
   options.describe_inputs = wants_manifest();
   options.on_input_done = [&](size_t index) { progress.InputDone(index); };
+  options.on_progress = [&](double done) { progress.PartDone(done); };
   AFDO_RETURN_IF_ERROR(merge(inputs_, options));
   if (is_running_total() && !inputs_[*running_total_].used()) {
     return absl::FailedPreconditionError(absl::StrCat(

@@ -36,17 +36,28 @@ void Progress::InputDone(size_t index) {
   if (index < done_.size()) done_[index] = true;
   while (reported_ < done_.size() && done_[reported_])
     Report(inputs_[reported_++]);
+  worked_ = std::max(worked_, reported_);
+  Show();
+}
 
+void Progress::PartDone(double part) {
+  if (bar_width_ == 0) return;
+  const std::lock_guard lock(mutex_);
+  worked_ = static_cast<size_t>(part * static_cast<double>(done_.size()));
+  Show();
+}
+
+void Progress::Show() {
   const absl::Time now = absl::Now();
   if (now - last_flush_ < absl::Milliseconds(100)) return;
   last_flush_ = now;
   Flush();
   if (bar_width_ == 0) return;
-  const size_t filled = bar_width_ * reported_ / done_.size();
+  const size_t filled = bar_width_ * worked_ / done_.size();
   WriteFully(STDERR_FILENO,
              absl::StrCat("[", std::string(filled, '#'),
-                          std::string(bar_width_ - filled, '.'), "] ",
-                          reported_, "/", done_.size(), " inputs"));
+                          std::string(bar_width_ - filled, '.'), "] ", worked_,
+                          "/", done_.size(), " inputs"));
 }
 
 void Progress::Report(const MergeInput& input) {

@@ -21,9 +21,12 @@ class Progress {
 
   // From any thread, in any order.
   void InputDone(size_t index);
+  // Moves the bar, for inputs that are merged side by side.
+  void PartDone(double part);
 
  private:
   void Report(const MergeInput& input);
+  void Show();
   void Flush();
 
   const std::vector<MergeInput>& inputs_;
@@ -33,6 +36,7 @@ class Progress {
   std::mutex mutex_;
   std::vector<bool> done_;
   size_t reported_ = 0;
+  size_t worked_ = 0;    // In inputs.
   std::string pending_;  // A write for each line would show in a large merge.
   absl::Time last_flush_ = absl::InfinitePast();
 };
