@@ -11,6 +11,7 @@ cc_library(
     deps = [
         "//afdo/formats",
         "//afdo/merge",
+        "//afdo/merge/gcda",
         "//afdo/transform",
         "//gcov_model",
     ],

@@ -3,6 +3,7 @@
 #include "afdo/cli/merge/merge_flags.h"
 
 int main(int argc, char** argv) {
+  afdo::RespellVerbose(argc, argv);
   afdo::MergeFlags flags;
   return afdo::RunProgram(afdo::MergeCommand(flags), argc, argv,
                           /*failure_status=*/1,

@@ -30,6 +30,8 @@ class OutputTree {
 
   ~OutputTree();
 
+  bool existed() const { return old_root_.valid(); }
+
   // Once for each index into `files`, from any thread.
   absl::Status Write(size_t index, absl::string_view bytes) const;
 

@@ -13,6 +13,7 @@ afdo_library(
     ],
     deps = [
         "//afdo/formats",
+        "//afdo/formats/gcda",
         "//afdo/formats/llvm",
     ],
 )

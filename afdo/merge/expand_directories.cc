@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/gcda/gcda_tree.h"
 #include "afdo/io/compression.h"
 #include "afdo/io/directory.h"
 #include "afdo/io/file.h"
@@ -34,13 +35,22 @@ absl::StatusOr<std::vector<MergeInput>> ExpandDirectories(
   const std::optional<FileIdentity> output_file = IdentityOf(output);
   std::vector<MergeInput> inputs;
   size_t directories = 0;
+  absl::Status none_empty;  // Waits, since a later directory may be a tree.
   for (const MergeInput& argument : arguments) {
     if (!IsDirectory(argument.path)) {
       inputs.push_back(argument);
       continue;
     }
+    bool is_tree = false;
     AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> files,
-                          ListFiles(argument.path, IsSampledProfileName));
+                          ListFiles(argument.path, [&](absl::string_view name) {
+                            is_tree |= IsGcdaName(name);
+                            return IsSampledProfileName(name);
+                          }));
+    if (is_tree) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          argument.path, " is a tree of instrumented .gcda profiles"));
+    }
     const size_t before = inputs.size();
     ++directories;
     for (const std::string& file : files) {
@@ -51,11 +61,12 @@ absl::StatusOr<std::vector<MergeInput>> ExpandDirectories(
                         .directory = directories});
     }
     if (inputs.size() == before) {
-      return absl::NotFoundError(
+      none_empty.Update(absl::NotFoundError(
           absl::StrCat(argument.path, ": the directory holds no profiles (",
-                       absl::StrJoin(kExtensions, ", "), ")"));
+                       absl::StrJoin(kExtensions, ", "), ", .gcda)")));
     }
   }
+  AFDO_RETURN_IF_ERROR(none_empty);
   return inputs;
 }
 

@@ -15,7 +15,8 @@ namespace afdo {
 bool IsSampledProfileName(absl::string_view name);
 
 // Replaces each directory by the sampled profiles under it, apart from the
-// file at `output`. A directory with none is an error.
+// file at `output`. A directory with none is an error, and one with a .gcda
+// file is a FailedPrecondition.
 absl::StatusOr<std::vector<MergeInput>> ExpandDirectories(
     const std::vector<MergeInput>& arguments, const std::string& output);
 

@@ -2,6 +2,7 @@
 #define GCOV_MODEL_GCDA_GCDA_FILE_H_
 
 #include <bit>
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -40,7 +41,7 @@ inline constexpr uint32_t kHistogramBuckets = 252;
 
 // The arc counters whose values have about one size.
 struct HistogramBucket {
-  bool operator==(const HistogramBucket&) const = default;
+  auto operator<=>(const HistogramBucket&) const = default;
 
   uint32_t index;
   uint32_t counters;

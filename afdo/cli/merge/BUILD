@@ -6,6 +6,7 @@ afdo_library(
     deps = [
         "//afdo/cli/common",
         "//afdo/merge",
+        "//afdo/merge/gcda",
         "//afdo/transform",
         "//third_party:json",
     ],

@@ -10,7 +10,7 @@
 namespace afdo {
 
 // Runs the kind of merge that the inputs call for. Returns the exit status.
-absl::StatusOr<int> RunMerge(const MergeFlags& flags,
+absl::StatusOr<int> RunMerge(MergeFlags& flags,
                              const std::vector<GivenOption>& options,
                              Console& console);
 

@@ -1,7 +1,6 @@
 #include "afdo/cli/merge/merge_flags.h"
 
 #include "afdo/base/status_macros.h"
-#include "afdo/io/file.h"
 #include "afdo/merge/input_list.h"
 
 namespace afdo {
@@ -115,7 +114,8 @@ Command MergeCommand(MergeFlags& flags) {
       .summary =
           "Merges compiler profiles into one, exactly and reproducibly. An "
           "INPUT is a profile, "
-          "perhaps gzip or zstd compressed, a directory of profiles, or - for "
+          "perhaps gzip or zstd compressed, a directory of profiles, a tree of "
+          ".gcda files, or - for "
           "standard input. "
           "@FILE stands for the arguments in FILE. Options take one dash or "
           "two, and - or _.",
@@ -127,16 +127,19 @@ Command MergeCommand(MergeFlags& flags) {
             "afdo_merge --verbatim -o total.gcov total.gcov today.gcov"},
            {"Merge a directory for GCC 12",
             "afdo_merge --gcc 12 -o merged.gcov hosts/"},
+           {"Merge trees of instrumented profiles",
+            "afdo_merge -o merged/ run1/ run2/ run3/"},
            {"Blend field and benchmark data 75:25",
             "afdo_merge -o release.gcov --normalize \\\n"
             "      --weighted-input=75,field/ --weighted-input=25,bench/"}},
       .add_operand =
           [&flags, first = true](absl::string_view path) mutable {
             // The peers' scripts start with a subcommand.
-            const bool subcommand = std::exchange(first, false) &&
-                                    path == "merge" && !IdentityOf("merge");
-            if (!subcommand)
+            if (std::exchange(first, false) && IsSubcommand(path)) {
+              flags.gcda.subcommand = std::string(path);
+            } else {
               flags.arguments.push_back({.path = std::string(path)});
+            }
             return absl::OkStatus();
           },
   };

@@ -7,7 +7,7 @@
 #include "afdo/base/parallel.h"
 #include "afdo/cli/common/options.h"
 #include "afdo/cli/merge/format_flags.h"
-#include "afdo/cli/merge/gcda_command.h"
+#include "afdo/cli/merge/gcda_flags.h"
 #include "afdo/cli/merge/shaping_flags.h"
 #include "afdo/merge/ageing.h"
 #include "afdo/merge/merge_input.h"

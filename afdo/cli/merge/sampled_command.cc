@@ -4,7 +4,6 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/io/compression.h"
-#include "afdo/merge/expand_directories.h"
 
 namespace afdo {
 namespace {
@@ -44,10 +43,8 @@ absl::Status Write(const MergeJob& job, Merged& merged, ByteSink& file) {
 
 }  // namespace
 
-absl::Status MergeSampled(MergeJob& job) {
+absl::Status MergeSampled(MergeJob& job, std::vector<MergeInput> files) {
   const MergeFlags& flags = job.flags();
-  AFDO_ASSIGN_OR_RETURN(std::vector<MergeInput> files,
-                        ExpandDirectories(flags.arguments, flags.output));
   AFDO_RETURN_IF_ERROR(job.Start(std::move(files)));
   Digest digest;
   AFDO_ASSIGN_OR_RETURN(

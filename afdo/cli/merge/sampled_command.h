@@ -7,7 +7,7 @@
 namespace afdo {
 
 // Merges, shapes and writes sampled profiles.
-absl::Status MergeSampled(MergeJob& job);
+absl::Status MergeSampled(MergeJob& job, std::vector<MergeInput> files);
 
 }  // namespace afdo
 

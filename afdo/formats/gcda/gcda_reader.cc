@@ -63,6 +63,8 @@ class RecordParser {
                             tag, file_.header.gcc()));
       }
     }
+    if (file_.functions.empty() && record_ != end_ - 4 && next_ == end_)
+      return input_.Truncated("the header");
     input_.Skip(next_ - input_.window().data());
     return absl::OkStatus();
   }
@@ -135,7 +137,11 @@ class RecordParser {
     if (left() < bytes) return Truncated();
     file_.counters.resize(begin + size);
     const absl::Span<Count> counters(&file_.counters[begin], size);
-    for (Count& counter : counters) counter = U64();
+    Count bits = 0;
+    for (Count& counter : counters) bits |= counter = U64();
+    if (kind.rule == CounterRule::kAdd && bits > kMaxGccCount)
+      return Error(
+          absl::StrFormat("a negative count in the %s record", kind.name));
     return kind.rule == CounterRule::kTop32 ? CheckSites(kind, counters)
                                             : absl::OkStatus();
   }
@@ -198,6 +204,8 @@ class RecordParser {
 };
 
 absl::Status ReadHeader(Input& input, GcdaHeader& header) {
+  if (input.offset() + input.window().size() == 0)
+    return input.Error(0, "the file is empty");
   if (input.window().size() < 4) return input.Truncated("the header");
   const std::optional<std::endian> order =
       OrderOf(input.window(), gcda::kMagic);

@@ -1,0 +1,67 @@
+#ifndef AFDO_MERGE_GCDA_FILE_SUM_H_
+#define AFDO_MERGE_GCDA_FILE_SUM_H_
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/status.h"
+#include "afdo/merge/gcda/file_shape.h"
+#include "afdo/merge/gcda/summary_sum.h"
+#include "afdo/merge/weight.h"
+#include "gcov_model/gcda/gcda_file.h"
+
+namespace afdo {
+
+// Where a sum is not exact.
+struct Inexactness {
+  bool saturated = false;
+  // Weights left fractions. Rounded counts may no longer balance at a block.
+  bool rounded = false;
+};
+
+// The weighted sum of one object's .gcda files. Nothing is rounded or cut
+// before Finish(), so the order of the files does not matter.
+class FileSum {
+ public:
+  // Fails, and adds nothing, if `file` is from another build.
+  absl::Status Add(const GcdaFile& file, const std::string& name,
+                   Weight weight);
+
+  // The largest arc counter, before rounding.
+  double HottestArc() const;
+
+  // After at least one Add().
+  Inexactness Finish(GcdaFile& file);
+
+ private:
+  struct Site {
+    WeightedCount total;
+    bool lost = false;
+  };
+  using SiteValue = std::pair<uint32_t, int64_t>;
+
+  void AddCounters(CounterRule rule, absl::Span<const Count> counters,
+                   Weight weight, uint32_t begin);
+  void AddSites(CounterRule rule, absl::Span<const Count> counters,
+                Weight weight, uint32_t site);
+  Count Round(const WeightedCount& count);
+  void FinishRecord(uint32_t record, GcdaFile& file);
+
+  FileShape shape_;
+  SummarySum summaries_;
+  // For each of the shape's records, where it starts in counters_ or sites_.
+  std::vector<uint32_t> begins_;
+  std::vector<WeightedCount> counters_;
+  std::vector<Site> sites_;
+  absl::flat_hash_map<SiteValue, WeightedCount> values_;
+
+  ValueSite scratch_;
+  std::vector<std::pair<SiteValue, Count>> sorted_values_;
+  Inexactness inexactness_;
+};
+
+}  // namespace afdo
+
+#endif  // AFDO_MERGE_GCDA_FILE_SUM_H_

@@ -1,0 +1,119 @@
+#include "afdo/merge/gcda/survey.h"
+
+#include <algorithm>
+#include <atomic>
+#include <tuple>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/merge/gcda/file_shape.h"
+
+namespace afdo {
+namespace {
+
+using Source = GcdaCatalog::Source;
+
+// Notices whether the copies of a file differ in shape.
+struct Agreement {
+  void Add(uint64_t fingerprint) {
+    uint64_t known = 0;
+    if (!first.compare_exchange_strong(known, fingerprint) &&
+        known != fingerprint) {
+      disputed = true;
+    }
+  }
+
+  std::atomic<uint64_t> first = 0;
+  std::atomic<bool> disputed = false;
+};
+
+absl::Status SurveyInput(const GcdaCatalog& catalog,
+                         const MergeOptions& options, size_t index,
+                         std::vector<Agreement>& agreements,
+                         MergeInput& input) {
+  std::vector<Source> sources;
+  for (size_t file = 0; file < catalog.size(); ++file)
+    catalog.AppendSources(file, index, sources);
+  TreeDigest tree;
+  GcdaFile file;
+  for (const Source& source : sources) {
+    Digest digest;
+    AFDO_RETURN_IF_ERROR(catalog.Read(
+        source, file, options.describe_inputs ? &digest : nullptr));
+    if (options.describe_inputs)
+      tree.Add(catalog.PathOf(source.file), digest.size(), digest.Sha256Hex());
+    if (input.format_name.empty()) input.format_name = file.header.FormatName();
+    input.samples += file.ArcTotal();
+    if (options.failure_mode != FailureMode::kAny)
+      agreements[source.file].Add(FileShape::Fingerprint(file));
+  }
+  // The catalog has described what it holds.
+  if (input.sha256.empty()) {
+    input.size = tree.size();
+    input.sha256 = tree.Sha256Hex();
+  }
+  return absl::OkStatus();
+}
+
+// Admits the copies of a file from the best supported down, which does not
+// depend on the order of the inputs.
+absl::Status SettleDispute(const GcdaCatalog& catalog, size_t index,
+                           FailureMode mode, std::vector<MergeInput>& inputs) {
+  std::vector<std::pair<uint64_t, Source>> copies;
+  absl::flat_hash_map<uint64_t, std::pair<size_t, WideCount>> support;
+  GcdaFile file;
+  for (const Source& source : catalog.SourcesOf(index)) {
+    AFDO_RETURN_IF_ERROR(catalog.Read(source, file));
+    copies.emplace_back(FileShape::Fingerprint(file), source);
+    auto& [votes, samples] = support[copies.back().first];
+    ++votes;
+    samples += file.ArcTotal();
+  }
+  if (support.size() < 2) return absl::OkStatus();
+  std::ranges::stable_sort(copies, [&](const auto& a, const auto& b) {
+    return std::tie(support.at(b.first), inputs[a.second.input].path) <
+           std::tie(support.at(a.first), inputs[b.second.input].path);
+  });
+  FileShape shape;
+  for (const auto& [fingerprint, source] : copies) {
+    if (!inputs[source.input].used()) continue;
+    AFDO_RETURN_IF_ERROR(catalog.Read(source, file));
+    AFDO_RETURN_IF_ERROR(LeaveOutIfFailed(
+        shape.Admit(file, catalog.NameOf(source)), mode, inputs[source.input]));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void TreeDigest::Add(const std::string& path, uint64_t size,
+                     const std::string& sha256) {
+  size_ += size;
+  if (path.empty()) lone_ = sha256;
+  listing_.Add(absl::StrCat(sha256, "  ", path, "\n"));
+}
+
+std::string TreeDigest::Sha256Hex() const {
+  return lone_.empty() ? listing_.Sha256Hex() : lone_;
+}
+
+absl::Status SurveyGcda(const GcdaCatalog& catalog, const MergeOptions& options,
+                        std::vector<MergeInput>& inputs) {
+  std::vector<Agreement> agreements(catalog.size());
+  AFDO_RETURN_IF_ERROR(
+      TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int) {
+        return LeaveOutIfFailed(
+            SurveyInput(catalog, options, i, agreements, inputs[i]),
+            options.failure_mode, inputs[i]);
+      }));
+  for (size_t file = 0; file < catalog.size(); ++file) {
+    if (!agreements[file].disputed) continue;
+    AFDO_RETURN_IF_ERROR(
+        SettleDispute(catalog, file, options.failure_mode, inputs));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace afdo
