@@ -45,9 +45,12 @@ std::optional<absl::string_view> DescribeWrongFile(absl::string_view start) {
       absl::StartsWith(start, "\xfe\xff")) {
     return "this is UTF-16 text; save it as UTF-8";
   }
-  if (absl::StrContains(start, '\0'))
-    return "not a profile in any known format";
-  return std::nullopt;
+  if (!absl::StrContains(start, '\0')) return std::nullopt;
+  if (absl::StartsWith(start, "nfcg") || absl::StartsWith(start, "gcfn")) {
+    return "this is a stream of instrumented .gcda profiles, which cannot be "
+           "mixed with sampled profiles";
+  }
+  return "not a profile in any known format";
 }
 
 absl::Status CheckDepth(const Input& input, const Function& function) {

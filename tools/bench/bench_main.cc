@@ -5,6 +5,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/common/program.h"
 #include "afdo/io/file.h"
+#include "tools/bench/gcda_suite.h"
 #include "tools/bench/gcov_suite.h"
 #include "tools/bench/synthetic.h"
 
@@ -18,6 +19,7 @@ struct Flags {
 };
 
 absl::Status RaceWorkload(const Flags& flags, const Workload& workload) {
+  if (!workload.format) return RaceGcdaMerge(flags.settings, workload);
   if (flags.options) return RaceOptions(flags.settings, workload);
   return RaceGcovMerge(flags.settings, workload);
 }

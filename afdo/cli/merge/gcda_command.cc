@@ -58,7 +58,8 @@ class GcdaOutput {
     }
     const Digest& digest = tree_ != nullptr ? tree_digest : file_digest_;
     written_[index] = {file.header.FormatName(), file.FunctionCount(),
-                       file.ArcTotal(), digest.size(), digest.Sha256Hex()};
+                       job_.wants_manifest() ? file.ArcTotal() : 0,
+                       digest.size(), digest.Sha256Hex()};
     return absl::OkStatus();
   }
 

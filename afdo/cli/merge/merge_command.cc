@@ -1,5 +1,8 @@
 #include "afdo/cli/merge/merge_command.h"
 
+#include <algorithm>
+#include <optional>
+
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/merge/gcda_command.h"
@@ -11,11 +14,23 @@
 namespace afdo {
 namespace {
 
+// Whether the command line settles it. So that a mistyped path is reported as
+// that, the options count only when no input exists.
+bool IsMeantForGcda(const MergeFlags& flags) {
+  const GcdaFlags& gcda = flags.gcda;
+  if (gcda.subcommand == "merge-stream" || gcda.subcommand == "rewrite")
+    return true;
+  return (flags.output.empty() || !gcda.weights.empty() || gcda.scale ||
+          gcda.scale_to_max) &&
+         std::ranges::none_of(flags.arguments, [](const MergeInput& input) {
+           return input.path == kStandardStream || IdentityOf(input.path);
+         });
+}
+
 // The sampled profiles to merge, or nothing if the inputs are instrumented.
 absl::StatusOr<std::optional<std::vector<MergeInput>>> FindSampledProfiles(
     const MergeFlags& flags) {
-  if (flags.gcda.subcommand == "merge-stream" ||
-      flags.gcda.subcommand == "rewrite" ||
+  if (IsMeantForGcda(flags) ||
       HasGcdaFile(flags.arguments, flags.merge.failure_mode)) {
     return std::nullopt;
   }

@@ -19,5 +19,6 @@ afdo_library(
 afdo_tests(
     name = "tests",
     data = ["//testdata"],
+    tags = ["threads"],
     deps = [":gcda"],
 )

@@ -96,11 +96,14 @@ absl::Status GcdaCatalog::AddDirectory(size_t input,
     });
   }
   // Reports from gcov also end in .gcov, so only the content can tell.
+  const auto is_other = [](const std::string& path) {
+    return !absl::EndsWith(path, ".gcda");
+  };
   for (const std::string& path : paths) {
-    if (!IsGcdaName(path) && IsSampledFile(JoinPath(directory, path)))
+    if (is_other(path) && IsSampledFile(JoinPath(directory, path)))
       return MixingError(JoinPath(directory, path));
   }
-  std::erase_if(paths, std::not_fn(IsGcdaName));
+  std::erase_if(paths, is_other);
   if (paths.empty() && IdentityOf(directory) != IdentityOf(output)) {
     return absl::NotFoundError(
         absl::StrCat(directory, ": the directory holds no .gcda files"));

@@ -21,6 +21,7 @@ absl::Status FileSum::Add(const GcdaFile& file, const std::string& name,
                           Weight weight) {
   AFDO_RETURN_IF_ERROR(shape_.Admit(file, name));
   begins_.resize(shape_.records().size(), kNotStored);
+  counters_.reserve(file.counters.size());
   for (const GcdaSummary& summary : file.summaries)
     summaries_.Add(summary, weight);
   for (size_t i = 0; i < file.functions.size(); ++i) {
@@ -84,12 +85,13 @@ double FileSum::HottestArc() const {
   return hottest;
 }
 
-Count FileSum::Round(const WeightedCount& count) {
+inline Count FileSum::Round(const WeightedCount& count) {
   // A weight such as 0.1 is inexact, so its whole products are a little off.
   constexpr uint64_t kNoise = uint64_t{1} << 44;
+  if (count.remainder == 0 && count.sum <= kMaxGccCount) return count.sum;
   inexactness_.saturated |= count.sum > kMaxGccCount;
   inexactness_.rounded |= count.remainder + kNoise > 2 * kNoise ||
-                          (count.sum == 0 && count.remainder - 1 < kNoise);
+                          (count.sum == 0 && count.remainder <= kNoise);
   return count.Rounded();
 }
 
@@ -116,10 +118,12 @@ void FileSum::FinishRecord(uint32_t record, GcdaFile& file) {
       EncodeValueSite(kind.rule, scratch_, file.counters);
     }
   } else {
-    for (const WeightedCount& count : absl::MakeSpan(&counters_[begin], size)) {
-      file.counters.push_back(kind.rule == CounterRule::kAdd ? Round(count)
-                                                             : count.sum);
-    }
+    file.counters.resize(start + size);
+    std::ranges::transform(
+        absl::MakeSpan(&counters_[begin], size), &file.counters[start],
+        [&](const WeightedCount& count) {
+          return kind.rule == CounterRule::kAdd ? Round(count) : count.sum;
+        });
   }
   file.records.push_back(
       {index, static_cast<uint32_t>(file.counters.size() - start), start});

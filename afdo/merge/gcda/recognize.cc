@@ -23,11 +23,9 @@ bool HasGcdaFile(const std::vector<MergeInput>& arguments, FailureMode mode) {
   bool settled = false;
   for (const MergeInput& argument : arguments) {
     const std::string& path = argument.path;
-    if ((settled && !IsGcdaName(path)) || argument.weight.is_zero()) continue;
-    if (IsDirectory(path)) {
-      settled = true;
+    if ((settled && !IsGcdaName(path)) || argument.weight.is_zero() ||
+        IsDirectory(path))
       continue;
-    }
     if (GcdaContentOf(Input::Peek(path, kGcdaSignatureSize)) !=
         GcdaContent::kNone) {
       return true;
