@@ -7,7 +7,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/gcda/gcda_reader.h"
+#include "afdo/formats/gcda/gcda_tree.h"
+#include "afdo/formats/gcda/gcda_writer.h"
 #include "afdo/formats/profile_io.h"
+#include "afdo/merge/gcda/file_sum.h"
 #include "afdo/merge/input_list.h"
 #include "afdo/merge/merge_files.h"
 #include "afdo/transform/shape.h"
@@ -37,6 +41,11 @@ absl::StatusOr<bool> FuzzSampled(absl::string_view bytes) {
   absl::StatusOr<MergedProfile> first = Read(bytes);
   if (!first.ok()) return false;
   WriteOptions options = {.format = *first->format};
+  // Text refuses names that it could not read back, and offers this instead.
+  if (options.format == Format::kLlvmText &&
+      !Write(first->profile, options).ok()) {
+    options.format = Format::kLlvmExtBinary;
+  }
   AFDO_ASSIGN_OR_RETURN(const std::string written,
                         Write(first->profile, options));
   if (first->profile.functions.empty() && written.empty()) return true;
@@ -57,6 +66,32 @@ absl::StatusOr<bool> FuzzSampled(absl::string_view bytes) {
          .max_call_targets = 1},
         options)
       .IgnoreError();
+  return true;
+}
+
+// A file is merged, with a weight, before it is written.
+absl::StatusOr<bool> FuzzGcda(absl::string_view bytes) {
+  Input input = Input::FromBytes("input", bytes);
+  absl::StatusOr<GcdaTree> tree = LoadGcdaTree(input);
+  if (!tree.ok()) return false;
+  for (auto& [path, file] : *tree) {
+    if (absl::StartsWith(path, "/") ||
+        absl::StrContains("/" + path + "/", "/../")) {
+      return absl::InternalError("a streamed name leads outside: " + path);
+    }
+    FileSum sum;
+    if (!sum.Add(file, path, Weight{3, uint64_t{1} << 63}).ok()) return false;
+    AFDO_RETURN_IF_ERROR(sum.Add(file, path, Weight()));
+    sum.Finish(file);
+    RawVector<char> buffer;
+    const std::string written(EncodeGcda(file, buffer));
+    Input again = Input::FromBytes("written", written);
+    AFDO_RETURN_IF_ERROR(ReadGcda(again, file));
+    if (EncodeGcda(file, buffer) != written) {
+      return absl::InternalError(
+          "the file changed when it was written and read");
+    }
+  }
   return true;
 }
 
@@ -94,6 +129,7 @@ absl::StatusOr<bool> FuzzList(absl::string_view bytes) {
 
 absl::StatusOr<bool> Fuzz(absl::string_view target, absl::string_view bytes) {
   if (target == "list") return FuzzList(bytes);
+  if (target == "gcda") return FuzzGcda(bytes);
   // The reader is chosen by content, so these differ in their seeds.
   if (target == "gcov" || absl::StartsWith(target, "llvm-"))
     return FuzzSampled(bytes);
