@@ -5,7 +5,10 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "afdo/base/demangle.h"
+#include "afdo/formats/llvm/hashed_names.h"
+#include "gcov_model/llvm_names.h"
 
 namespace afdo {
 
@@ -20,6 +23,14 @@ absl::Status NamePatterns::Add(absl::string_view pattern) {
 }
 
 bool NamePatterns::Matches(absl::string_view name) const {
+  name = LeafName(name);
+  // A hash can only be compared, with a pattern that is a whole name.
+  if (const std::optional<uint64_t> hash = SpelledHash(name)) {
+    return std::ranges::any_of(patterns_, [&](const auto& pattern) {
+      return hash == HashOfName(absl::StripSuffix(
+                         absl::StripPrefix(pattern->pattern(), "^"), "$"));
+    });
+  }
   const auto any_matches = [&](absl::string_view text) {
     return std::ranges::any_of(patterns_, [&](const auto& pattern) {
       return RE2::PartialMatch({text.data(), text.size()}, *pattern);

@@ -6,6 +6,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/profile_sum.h"
 #include "afdo/transform/entry_count.h"
+#include "afdo/transform/llvm_contexts.h"
 
 namespace afdo {
 namespace {
@@ -63,6 +64,7 @@ std::vector<Function> Cut(Function function, uint32_t levels) {
 }  // namespace
 
 absl::Status LimitNesting(Profile& profile, uint32_t levels, int jobs) {
+  if (levels == 0) AFDO_RETURN_IF_ERROR(JoinContexts(profile, jobs));
   ProfileSum sum(profile.symbols);
   AFDO_RETURN_IF_ERROR(
       TryForEachFunction(profile, jobs, [&](size_t index, int) {

@@ -5,8 +5,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/llvm/hashed_names.h"
 #include "afdo/merge/remap.h"
 #include "afdo/transform/clone_name.h"
+#include "gcov_model/llvm_names.h"
 
 namespace afdo {
 
@@ -50,17 +53,21 @@ absl::Status ParseRenames(const std::vector<TextLine>& lines,
 
 absl::Status RenameSymbols(Profile& profile, const Renames& renames, int jobs) {
   SymbolTable& symbols = profile.symbols;
-  std::vector<SymbolId> map = IdentityMap(symbols);
-  for (SymbolId& id : map) {
-    const absl::string_view name = symbols.name(id);
+  if (profile.llvm.hashed_names) {
+    // The renames tell which names some of the hashes are of.
+    for (const auto& [from, to] : renames) {
+      symbols.Intern(from);
+      symbols.Intern(to);
+    }
+    AFDO_RETURN_IF_ERROR(RemapSymbols(profile, NamesOfHashes(symbols), jobs));
+  }
+  const auto rename = [&](absl::string_view name) {
     auto found = renames.find(name);
     if (found == renames.end()) found = renames.find(BeforeFirstDot(name));
-    if (found == renames.end()) continue;
-    id = symbols.Intern(
-        absl::StrCat(found->second, name.substr(found->first.size())),
-        symbols.file(id));
-  }
-  return RemapSymbols(profile, map, jobs);
+    if (found == renames.end()) return std::string(name);
+    return absl::StrCat(found->second, name.substr(found->first.size()));
+  };
+  return RemapSymbols(profile, MapFunctionNames(symbols, rename), jobs);
 }
 
 }  // namespace afdo
