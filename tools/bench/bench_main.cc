@@ -7,6 +7,7 @@
 #include "afdo/io/file.h"
 #include "tools/bench/gcda_suite.h"
 #include "tools/bench/gcov_suite.h"
+#include "tools/bench/llvm_suite.h"
 #include "tools/bench/synthetic.h"
 
 namespace afdo::bench {
@@ -16,11 +17,15 @@ struct Flags {
   Settings settings;
   std::vector<std::string> directories;
   bool options = false;
+  bool llvm = false;
 };
 
 absl::Status RaceWorkload(const Flags& flags, const Workload& workload) {
   if (!workload.format) return RaceGcdaMerge(flags.settings, workload);
   if (flags.options) return RaceOptions(flags.settings, workload);
+  if (flags.llvm || workload.format > Format::kGcov3) {
+    return RaceLlvmMerge(flags.settings, workload);
+  }
   return RaceGcovMerge(flags.settings, workload);
 }
 
@@ -48,19 +53,24 @@ Command BenchCommand(Flags& flags) {
               "Times the merge of each directory's entries by us and by the "
               "peers on PATH. With no "
               "directory, it generates some.",
-          .groups = {{"Options",
-                      {{{"runs"},
-                        "N",
-                        "Runs of each program; 7 by default.",
-                        SetInteger(flags.settings.runs, 1, 1000)},
-                       {{"options"},
-                        "",
-                        "Time each option against the plain merge.",
-                        SetSwitch(flags.options)},
-                       {{"programs"},
-                        "DIR",
-                        "Where our programs are.",
-                        SetText(flags.settings.programs)}}}},
+          .groups =
+              {{"Options",
+                {{{"runs"},
+                  "N",
+                  "Runs of each program; 7 by default.",
+                  SetInteger(flags.settings.runs, 1, 1000)},
+                 {{"options"},
+                  "",
+                  "Time each option against the plain merge.",
+                  SetSwitch(flags.options)},
+                 {{"llvm"},
+                  "",
+                  "Convert GCC profiles to LLVM's formats, and race on those.",
+                  SetSwitch(flags.llvm)},
+                 {{"programs"},
+                  "DIR",
+                  "Where our programs are.",
+                  SetText(flags.settings.programs)}}}},
           .examples = {{"Race on your own profiles", "./run bench profiles/"}},
           .add_operand = AppendText(flags.directories)};
 }
