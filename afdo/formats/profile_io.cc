@@ -1,6 +1,8 @@
 #include "afdo/formats/profile_io.h"
 
 #include <algorithm>
+#include <array>
+#include <optional>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -18,6 +20,17 @@ namespace {
 
 // Enough of a file to tell its format.
 constexpr size_t kSignatureSize = 4096;
+
+// Of gcov in either byte order, or of LLVM's binary encodings.
+bool IsCutSignature(absl::string_view file) {
+  constexpr std::array kAllButTheLastByte = {
+      "adc", "gcd", "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8",
+      "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8"};
+  return !file.empty() &&
+         std::ranges::any_of(kAllButTheLastByte, [&](const char* start) {
+           return absl::StartsWith(start, file);
+         });
+}
 
 bool IsLlvmInstrumentation(absl::string_view start) {
   // Raw profiles have either byte order, and indexed ones that of the second.
@@ -68,6 +81,7 @@ absl::Status ReadByContent(Input& input, const ReadTarget& target) {
   if (!input.Fill(kSignatureSize))
     AFDO_RETURN_IF_ERROR(input.ReadAll().status());
   const absl::string_view start = input.window();
+  if (IsCutSignature(start)) return input.Truncated("its signature");
   if (HasGcovMagic(start)) return ReadGcov(input, target);
   if (HasLlvmBinaryMagic(start)) return ReadLlvmBinary(input, target);
   const std::optional<absl::string_view> wrong =

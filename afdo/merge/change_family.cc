@@ -29,7 +29,6 @@ void MakeLlvm(Function& function, FamilyChanges& changes) {
 void MakeGcc(bool flow_sensitive, Function& function, FamilyChanges& changes) {
   const uint32_t largest_base =
       flow_sensitive ? kBaseDiscriminatorMask : kMaxGccDiscriminator;
-  function.extras.clear();
   for (Record& record : function.records) {
     if (record.is_body()) record.count = 0;
     const uint32_t discriminator = DiscriminatorOf(record.location);

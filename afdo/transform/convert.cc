@@ -6,6 +6,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/hashed_names.h"
 #include "afdo/merge/remap.h"
+#include "afdo/transform/llvm_contexts.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {
@@ -40,20 +41,19 @@ absl::Status UseGccNames(Profile& profile, int jobs, Losses& losses) {
         "some functions are known only by the MD5 hash of their name, which "
         "GCC cannot match, so the profile cannot become gcov");
   }
+  losses.AddIf(profile.llvm.context_sensitive, "calling contexts",
+               "added up the contexts of each function");
+  AFDO_RETURN_IF_ERROR(JoinContexts(profile, jobs));
   SymbolTable& symbols = profile.symbols;
-  const bool contexts = profile.llvm.context_sensitive;
   bool suffixes = false;
   std::vector<SymbolId> map = IdentityMap(symbols);
   for (SymbolId& id : map) {
     const absl::string_view name = symbols.name(id);
-    const absl::string_view leaf = contexts ? LeafName(name) : name;
-    const absl::string_view plain = WithoutUniqueSuffix(leaf);
-    suffixes |= plain.size() != leaf.size();
-    if (plain.size() != name.size())
-      id = symbols.Intern(plain, symbols.file(id));
+    const absl::string_view plain = WithoutUniqueSuffix(name);
+    if (plain.size() == name.size()) continue;
+    suffixes = true;
+    id = symbols.Intern(plain, symbols.file(id));
   }
-  losses.AddIf(contexts, "calling contexts",
-               "added up the contexts of each function");
   losses.AddIf(suffixes, "Clang's .__uniq. suffixes",
                "added up the functions that only they told apart");
   return RemapSymbols(profile, map, jobs);
@@ -70,9 +70,6 @@ void DropExtBinaryTraits(LlvmTraits& traits, Format to, Losses& losses) {
       std::exchange(traits.flow_sensitive_discriminators, false) && !IsGcov(to),
       "the mark of flow-sensitive discriminators",
       "they are written in full, but Clang will take them as plain");
-  if (to == Format::kLlvmText) return;
-  losses.AddIf(std::exchange(traits.pre_inlined, false),
-               "the attributes that say what to inline", "dropped them");
 }
 
 }  // namespace
@@ -89,6 +86,9 @@ absl::StatusOr<std::vector<std::string>> Convert(MergedProfile& merged,
   }
   if (to != Format::kLlvmExtBinary) {
     DropExtBinaryTraits(profile.llvm, to, losses);
+  }
+  if (merged.has_llvm_inputs && (IsGcov(to) || to == Format::kLlvmBinary)) {
+    losses.AddIf(DropAttributes(profile), "attributes", "dropped them");
   }
   if (!IsGcov(to)) {
     losses.AddIf(to != Format::kLlvmExtBinary && UsesHashedNames(profile, jobs),

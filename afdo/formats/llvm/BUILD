@@ -16,6 +16,7 @@ afdo_library(
 
 afdo_tests(
     name = "tests",
+    data = ["//testdata"],
     tags = ["threads"],
     deps = [":llvm"],
 )

@@ -1,17 +1,18 @@
 #include "afdo/formats/llvm/binary_bodies.h"
 
 #include "afdo/formats/llvm/llvm_layout.h"
+#include "afdo/formats/llvm/record_appender.h"
 
 namespace afdo::llvm {
 
 template <typename ReadContents>
-void BodyDecoder::ReadTree(Cursor& cursor, bool nested,
-                           RawVector<Record>& records,
+void BodyDecoder::ReadTree(Cursor& cursor, bool nested, Function& function,
                            ReadContents read_contents) {
   Cursor in = cursor;
+  RecordAppender records(function.records);
   open_.clear();
   for (uint32_t body = 0;;) {
-    read_contents(in, body);
+    read_contents(in, records, body);
     if (const uint32_t callsites = nested ? in.Number32() : 0) {
       open_.push_back({body, callsites});
     }
@@ -19,27 +20,27 @@ void BodyDecoder::ReadTree(Cursor& cursor, bool nested,
     const uint32_t caller = open_.back().index;
     if (--open_.back().callsites == 0) open_.pop_back();
     const Location location = in.CallLocation();
-    body = records.size();
-    records.push_back(Record::Body(caller, location, in.Entry(names_)));
+    body = records.Add(Record::Body(caller, location, in.Entry(names_)));
   }
+  records.Finish();
   cursor = in;
 }
 
 void BodyDecoder::ReadCounts(Cursor& cursor, Function& function) {
-  RawVector<Record>& records = function.records;
   ReadTree(
-      cursor, true, records, [&, names = names_](Cursor& in, uint32_t body) {
+      cursor, true, function,
+      [names = names_](Cursor& in, RecordAppender& records, uint32_t body) {
         records[body].count = in.Number();
         for (size_t left = in.Number(); left != 0 && in.ok(); --left) {
           const uint32_t line = in.NumberBelow(kMaxLineOffset + 1,
                                                "a line offset is above 65535");
           const Location location = MakeLocation(line, in.Number32());
-          const uint32_t position = records.size();
-          records.push_back(Record::Position(body, location, in.Number()));
+          const uint32_t position =
+              records.Add(Record::Position(body, location, in.Number()));
           for (size_t targets = in.Number(); targets != 0 && in.ok();
                --targets) {
             const SymbolId callee = in.Entry(names);
-            records.push_back(Record::Target(position, callee, in.Number()));
+            records.Add(Record::Target(position, callee, in.Number()));
           }
         }
       });
@@ -47,9 +48,9 @@ void BodyDecoder::ReadCounts(Cursor& cursor, Function& function) {
 
 void BodyDecoder::ReadMetadata(Cursor& cursor, MetadataShape shape,
                                Function& function) {
-  ReadTree(cursor, shape.inlined_bodies, function.records,
-           [&](Cursor& in, uint32_t body) {
-             function.extras.resize(function.records.size());
+  ReadTree(cursor, shape.inlined_bodies, function,
+           [&](Cursor& in, RecordAppender& records, uint32_t body) {
+             function.extras.resize(records.size());
              BodyExtras& extras = function.extras[body];
              if (shape.checksums) extras.checksum = in.Number();
              if (shape.attributes) extras.attributes = in.Number32();
@@ -60,8 +61,8 @@ void BodyEncoder::CountChildren(const Function& function) {
   children_.assign(function.records.size(), {0, 0});
   for (size_t i = 1; i < children_.size(); ++i) {
     const Record& record = function.records[i];
-    Children& siblings = children_[record.parent];
-    ++(record.is_body() ? siblings.bodies : siblings.leaves);
+    children_[record.parent].bodies += record.is_body();
+    children_[record.parent].leaves += !record.is_body();
   }
 }
 

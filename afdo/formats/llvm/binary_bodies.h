@@ -43,7 +43,7 @@ class BodyDecoder {
   };
 
   template <typename ReadContents>
-  void ReadTree(Cursor& cursor, bool nested, RawVector<Record>& records,
+  void ReadTree(Cursor& cursor, bool nested, Function& function,
                 ReadContents read_contents);
 
   absl::Span<const SymbolId> names_;

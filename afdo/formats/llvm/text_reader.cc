@@ -1,6 +1,5 @@
 #include "afdo/formats/llvm/text_reader.h"
 
-#include <charconv>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -9,6 +8,8 @@
 #include "absl/strings/strip.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/llvm_layout.h"
+#include "afdo/formats/llvm/record_appender.h"
+#include "afdo/formats/llvm/text_scan.h"
 #include "afdo/io/text_file.h"
 #include "gcov_model/llvm_names.h"
 
@@ -17,43 +18,6 @@ namespace llvm {
 namespace {
 
 constexpr size_t kNowhere = absl::string_view::npos;
-
-bool IsBlank(char c) { return c == ' ' || c == '\t'; }
-
-void SkipBlanks(absl::string_view& text) {
-  while (!text.empty() && IsBlank(text.front())) text.remove_prefix(1);
-}
-
-bool Take(absl::string_view& text, char c) {
-  if (text.empty() || text.front() != c) return false;
-  text.remove_prefix(1);
-  return true;
-}
-
-template <typename Number>
-bool TakeNumber(absl::string_view& text, Number& number) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  text.remove_prefix(end - text.begin());
-  return error == std::errc();
-}
-
-// Where the ":DIGITS" that `text` ends in starts, after a name.
-size_t FindLastCount(absl::string_view text) {
-  size_t digits = text.size();
-  while (digits != 0 && absl::ascii_isdigit(text[digits - 1])) --digits;
-  const bool found =
-      digits > 1 && digits < text.size() && text[digits - 1] == ':';
-  return found ? digits - 1 : kNowhere;
-}
-
-// Names may hold colons, so counts are taken from the end.
-bool TakeLastCount(absl::string_view& text, Count& count) {
-  const size_t colon = FindLastCount(text);
-  if (colon == kNowhere) return false;
-  absl::string_view digits = text.substr(colon + 1);
-  text = text.substr(0, colon);
-  return TakeNumber(digits, count);
-}
 
 class TextReader {
  public:
@@ -123,8 +87,7 @@ class TextReader {
     while (!line.empty() && absl::ascii_isspace(line.back())) {
       line.remove_suffix(1);
     }
-    size_t indent = 0;
-    while (indent < line.size() && line[indent] == ' ') ++indent;
+    const size_t indent = CountLeadingSpaces(line);
     line_ = line.substr(indent);
     SkipBlanks(line_);
     if (line_.empty() || line_.front() == '#') return absl::OkStatus();
@@ -156,15 +119,17 @@ class TextReader {
     traits_.context_sensitive = is_context;
     if (is_context) {
       const std::vector<Frame> frames = FramesOf(text);
-      if (frames[0].function == text) {
+      context_ = ContextName(frames);
+      if (frames[0].function == text || FramesOf(context_) != frames) {
         return Expected("a context such as [main:3 @ f:1.2 @ g]");
       }
       for (const Frame& frame : frames) NoteName(frame.function);
-      text = context_ = ContextName(frames);
+      text = context_;
     }
     function_.head_count = head_count;
     function_.timestamp = 0;
     function_.records.clear();
+    records_ = RecordAppender(function_.records);
     function_.extras.clear();
     open_.assign(1, {0, 0});
     header_line_ = line_number_;
@@ -184,12 +149,12 @@ class TextReader {
     SkipBlanks(text);
     const Location location = MakeLocation(line, discriminator);
     const uint32_t body = open_.back().index;
-    const uint32_t index = function_.records.size();
+    const uint32_t index = records_.size();
     Count count;
     if (absl::string_view rest = text;
         TakeNumber(rest, count) && (rest.empty() || IsBlank(rest.front()))) {
       if (line > kMaxLineOffset) return Expected("a line offset up to 65535");
-      function_.records.push_back(Record::Position(body, location, count));
+      records_.Add(Record::Position(body, location, count));
       return rest.empty() ? absl::OkStatus() : ReadTargets(rest, index);
     }
     if (absl::StartsWith(text, kVtablesLabel)) {
@@ -207,7 +172,7 @@ class TextReader {
   absl::Status ReadTargets(absl::string_view text, uint32_t position) {
     for (SkipBlanks(text); !text.empty(); SkipBlanks(text)) {
       absl::string_view target = text.substr(0, text.find(' '));
-      while (target.size() < text.size() && FindLastCount(target) == kNowhere) {
+      while (target.size() < text.size() && NameSizeBeforeCount(target) == 0) {
         target = text.substr(0, text.find(' ', target.size() + 1));
       }
       text.remove_prefix(target.size());
@@ -234,7 +199,7 @@ class TextReader {
         !text.empty()) {
       return Expected("!CFGChecksum: NUMBER or !Attributes: NUMBER");
     }
-    function_.extras.resize(function_.records.size());
+    function_.extras.resize(records_.size());
     BodyExtras& extras = function_.extras[open_.back().index];
     if (is_checksum && extras.checksum != 0) {
       return ErrorAt(line_number_, "a second checksum for one body");
@@ -250,11 +215,10 @@ class TextReader {
     traits_.hashed_names |= absl::ascii_isdigit(name[0]) && IsHashedName(name);
   }
 
-  void AddNamed(const Record& record, absl::string_view name) {
+  [[gnu::always_inline]] void AddNamed(Record record, absl::string_view name) {
     NoteName(name);
     names_.push_back({name});
-    named_records_.push_back(function_.records.size());
-    function_.records.push_back(record);
+    named_records_.push_back(records_.Add(record));
   }
 
   // Names point into the window, so this comes before it moves.
@@ -272,6 +236,7 @@ class TextReader {
 
   absl::Status FinishFunction() {
     InternNames();
+    records_.Finish();
     if (std::exchange(any_finished_, true) &&
         has_checksum_ != traits_.probe_based) {
       return ErrorAt(header_line_,
@@ -280,7 +245,7 @@ class TextReader {
     }
     traits_.probe_based = has_checksum_;
     if (!function_.extras.empty()) {
-      function_.extras.resize(function_.records.size());
+      function_.extras.resize(records_.size());
     }
     return target_.add(function_);
   }
@@ -294,6 +259,7 @@ class TextReader {
   bool any_finished_ = false;
 
   Function function_;
+  RecordAppender records_{function_.records};
   uint64_t header_line_ = 0;
   bool has_checksum_ = false;
   std::string context_;
