@@ -51,6 +51,16 @@ class FileSource : public ByteSource {
   Digest* digest_;
 };
 
+// resize() would move the old bytes one at a time, as the allocator is ours.
+void Grow(size_t size, RawVector<char>& buffer) {
+  if (size > buffer.capacity()) {
+    RawVector<char> larger(std::max(size, 2 * buffer.size()));
+    std::ranges::copy(buffer, larger.begin());
+    buffer.swap(larger);
+  }
+  buffer.resize(size);
+}
+
 struct OpenFile {
   FileDescriptor file;
   std::string unread;
@@ -156,7 +166,7 @@ bool Input::Refill(size_t size) {
               ? std::min<size_t>(std::max(size, kPieceSize),
                                  filled + *size_ - end_offset_ + 1)
               : std::max(2 * filled, kPieceSize);
-      buffer_.resize(std::min(wanted, kMaxWindow));
+      Grow(std::min(wanted, kMaxWindow), buffer_);
     }
     const absl::StatusOr<size_t> count =
         filled == kMaxWindow

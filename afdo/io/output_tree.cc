@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <ranges>
 #include <set>
 
 #include "absl/container/flat_hash_set.h"
@@ -176,8 +177,8 @@ absl::Status OutputTree::MoveOneByOne() const {
     if (!exchange(files_[moved]) && !files_[moved].old.has_value())
       unlinkat(to, files_[moved].path.c_str(), 0);
   }
-  for (auto it = directories_.rbegin(); it != directories_.rend(); ++it) {
-    if (!it->old.has_value()) unlinkat(to, it->path.c_str(), AT_REMOVEDIR);
+  for (const Entry& entry : std::views::reverse(directories_)) {
+    if (!entry.old.has_value()) unlinkat(to, entry.path.c_str(), AT_REMOVEDIR);
   }
   return status;
 }
@@ -212,8 +213,8 @@ void OutputTree::RemoveStaging() const {
   for (int tries = 0; tries < kMostTries; ++tries) {
     for (const Entry& entry : files_)
       unlinkat(staging_root_.get(), entry.path.c_str(), 0);
-    for (auto it = directories_.rbegin(); it != directories_.rend(); ++it)
-      unlinkat(staging_root_.get(), it->path.c_str(), AT_REMOVEDIR);
+    for (const Entry& entry : std::views::reverse(directories_))
+      unlinkat(staging_root_.get(), entry.path.c_str(), AT_REMOVEDIR);
     if (rmdir(staging_.c_str()) == 0 || errno != ENOTEMPTY) return;
   }
 }

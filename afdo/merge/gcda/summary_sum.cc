@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <ranges>
 
 namespace afdo {
 namespace {
@@ -31,10 +32,10 @@ void AddColder(uint32_t counters, WideCount min, WideCount sum,
 
 Histogram Scaled(const Histogram& histogram, Weight weight) {
   Histogram scaled;
-  for (auto it = histogram.rbegin(); it != histogram.rend(); ++it) {
-    if (it->counters == 0) continue;
-    AddColder(it->counters, Scale(it->min, weight), Scale(it->sum, weight),
-              scaled);
+  for (const HistogramBucket& bucket : std::views::reverse(histogram)) {
+    if (bucket.counters == 0) continue;
+    AddColder(bucket.counters, Scale(bucket.min, weight),
+              Scale(bucket.sum, weight), scaled);
   }
   std::ranges::reverse(scaled);
   return scaled;
