@@ -217,7 +217,7 @@ class TextReader {
 
   [[gnu::always_inline]] void AddNamed(Record record, absl::string_view name) {
     NoteName(name);
-    names_.push_back({name});
+    names_.emplace_back().text = name;
     named_records_.push_back(records_.Add(record));
   }
 

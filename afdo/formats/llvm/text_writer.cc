@@ -37,6 +37,24 @@ bool FitsText(absl::string_view name, bool contexts) {
   return true;
 }
 
+absl::Status CheckNames(const Profile& profile, int jobs) {
+  constexpr size_t kNamesPerTask = 1024;
+  const SymbolTable& symbols = profile.symbols;
+  return TryParallelFor(
+      symbols.size() / kNamesPerTask + 1, jobs, [&](size_t task, int) {
+        const size_t end =
+            std::min<size_t>((task + 1) * kNamesPerTask, symbols.size());
+        for (SymbolId id = task * kNamesPerTask; id < end; ++id) {
+          if (FitsText(symbols.name(id), profile.llvm.context_sensitive))
+            continue;
+          return absl::FailedPreconditionError(
+              absl::StrCat("LLVM text cannot hold the name '", symbols.name(id),
+                           "'; use --format=extbinary"));
+        }
+        return absl::OkStatus();
+      });
+}
+
 class alignas(64) TextEncoder {
  public:
   explicit TextEncoder(const Profile& profile) : profile_(profile) {}
@@ -161,13 +179,7 @@ class alignas(64) TextEncoder {
 
 absl::StatusOr<WriteReport> WriteText(const Profile& profile, int jobs,
                                       ByteSink& sink) {
-  for (SymbolId id = 0; id < profile.symbols.size(); ++id) {
-    if (!FitsText(profile.symbols.name(id), profile.llvm.context_sensitive)) {
-      return absl::FailedPreconditionError(
-          absl::StrCat("LLVM text cannot hold the name '",
-                       profile.symbols.name(id), "'; use --format=extbinary"));
-    }
-  }
+  AFDO_RETURN_IF_ERROR(CheckNames(profile, jobs));
   const std::vector<Batch> batches = SplitIntoBatches(profile);
   std::vector<TextEncoder> encoders(jobs, TextEncoder(profile));
   AFDO_RETURN_IF_ERROR(ParallelPipeline(
