@@ -68,7 +68,7 @@ absl::Status Check(absl::string_view bytes) {
 
 absl::StatusOr<std::string> Encode(Profile profile, WriteOptions options) {
   StringSink sink;
-  const absl::Status status = WriteProfile(profile, options, sink).status();
+  absl::Status status = WriteProfile(profile, options, sink).status();
   if (!status.ok()) return status;
   return sink.contents();
 }
@@ -139,9 +139,9 @@ TEST_F(LlvmTest, NamesMayHoldColonsAndSpaces) {
   const std::string text =
       "ns::f(int, char):5:1\n 1: 3 -[A b:c:]:2 x::y:1:1\n 2: operator new:2\n";
   const Profile profile = Unwrap(Parse(text)).profile;
-  std::vector<absl::string_view> names;
+  std::vector<absl::string_view> names(profile.symbols.size());
   for (SymbolId id = 0; id < profile.symbols.size(); ++id) {
-    names.push_back(profile.symbols.name(id));
+    names[id] = profile.symbols.name(id);
   }
   EXPECT_THAT(names, ElementsAre("-[A b:c:]", "ns::f(int, char)",
                                  "operator new", "x::y:1"));
