@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcov/gcov_layout.h"
+#include "afdo/io/words.h"
 
 namespace afdo::gcov {
 namespace {
@@ -149,85 +150,18 @@ class FunctionReader {
   RawVector<OpenBody> open_;
 };
 
-absl::Status ReadWithLayout(Input& input, std::endian order,
-                            absl::Span<const SymbolId> symbols, bool timestamps,
-                            uint32_t count,
-                            absl::FunctionRef<absl::Status(Function&)> add) {
+}  // namespace
+
+absl::Status ReadFunctionRecords(
+    Input& input, std::endian order, absl::Span<const SymbolId> symbols,
+    bool timestamps, uint32_t count,
+    absl::FunctionRef<absl::Status(Function&)> add) {
   if (order == std::endian::little) {
     return FunctionReader<std::endian::little>(input, symbols, timestamps)
         .ReadAll(count, add);
   }
   return FunctionReader<std::endian::big>(input, symbols, timestamps)
       .ReadAll(count, add);
-}
-
-// Nothing in the header tells version 3 with timestamps from the layout just
-// before, so this tries both on the start of the section. A wrong layout is
-// 8 bytes off after each function, and soon meets a bad index or tag.
-bool HasTimestamps(WordCursor& cursor, size_t name_count, uint32_t count) {
-  constexpr size_t kFirstLook = 4 << 10;
-  Input& input = cursor.input();
-  std::vector<SymbolId> indices(name_count);
-  if (!indices.empty()) indices[0] = 1;  // Marks name 0, which nothing uses.
-
-  struct Trial {
-    uint32_t functions = 0;
-    bool ran_out = false;  // Of bytes, with nothing wrong so far.
-    bool complete = false;
-    bool used_name_0 = false;
-  };
-  for (size_t look = kFirstLook;; look *= 4) {
-    const bool whole = !input.Fill(look);
-    const auto attempt = [&](bool timestamps) {
-      Trial trial;
-      Input sample = Input::FromBytes("", input.window().substr(0, look));
-      const absl::Status status =
-          ReadWithLayout(sample, cursor.order(), indices, timestamps, count,
-                         [&](Function& function) {
-                           ++trial.functions;
-                           trial.used_name_0 |= function.symbol() == 1;
-                           return absl::OkStatus();
-                         });
-      const bool more = sample.Fill(4);
-      trial.complete =
-          status.ok() &&
-          (more ? LoadU32(sample.window().data(), cursor.order()) == kModulesTag
-                : whole && sample.window().empty());
-      trial.ran_out = absl::IsOutOfRange(status) ||
-                      (status.ok() && !more && !trial.complete);
-      return trial;
-    };
-    const Trial with = attempt(true);
-    if (with.complete && !with.used_name_0) return true;
-    const Trial without = attempt(false);
-    if (without.complete) return with.complete && without.used_name_0;
-    if (with.complete) return true;
-    if (whole || !with.ran_out || !without.ran_out) {
-      // One is wrong, or the file is damaged: then the likelier layout gives
-      // the better message.
-      if (!whole && with.ran_out != without.ran_out) return with.ran_out;
-      return without.used_name_0 || with.functions >= without.functions;
-    }
-    // The same goes for many sound functions against none.
-    constexpr uint32_t kConvincing = 16;
-    if (with.functions >= without.functions + kConvincing && !with.used_name_0)
-      return true;
-  }
-}
-
-}  // namespace
-
-absl::Status ReadFunctionSection(WordCursor& cursor,
-                                 absl::Span<const SymbolId> symbols,
-                                 const ReadTarget& target) {
-  const uint32_t count = cursor.EntryCount(8 + kBodySize, "functions");
-  AFDO_RETURN_IF_ERROR(cursor.status());
-  FileInfo& info = target.info;
-  const bool timestamps = info.stored_summary.has_value() &&
-                          HasTimestamps(cursor, symbols.size(), count);
-  info.early_layout = info.format == Format::kGcov3 && !timestamps;
-  return ReadWithLayout(cursor.input(), cursor.order(), symbols, timestamps,
-                        count, target.add);
 }
 
 }  // namespace afdo::gcov

@@ -8,6 +8,7 @@
 #include "afdo/formats/gcov/gcov_functions.h"
 #include "afdo/formats/gcov/gcov_layout.h"
 #include "afdo/formats/gcov/gcov_names.h"
+#include "afdo/formats/gcov/timestamp_layout.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
@@ -67,6 +68,19 @@ Summary ReadSummary(WordCursor& cursor) {
 void StartSection(WordCursor& cursor, uint32_t tag, absl::string_view section) {
   cursor.ExpectTag(tag, section);
   cursor.U32(section);
+}
+
+absl::Status ReadFunctionSection(WordCursor& cursor,
+                                 absl::Span<const SymbolId> symbols,
+                                 const ReadTarget& target) {
+  const uint32_t count = cursor.EntryCount(8 + kBodySize, "functions");
+  AFDO_RETURN_IF_ERROR(cursor.status());
+  FileInfo& info = target.info;
+  const bool timestamps = info.stored_summary.has_value() &&
+                          HasTimestamps(cursor, symbols.size(), count);
+  info.early_layout = info.format == Format::kGcov3 && !timestamps;
+  return ReadFunctionRecords(cursor.input(), cursor.order(), symbols,
+                             timestamps, count, target.add);
 }
 
 // Each section after the functions may be missing, but not cut.
