@@ -7,6 +7,7 @@
 #include <set>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/formats/gcov/local_names.h"
 #include "afdo/merge/remap.h"
@@ -74,7 +75,9 @@ void FoldDottedNames(const Profile& profile, int jobs, Renamer& renamer) {
 class FamilyFitter {
  public:
   FamilyFitter(const Profile& profile, int jobs)
-      : symbols_(profile.symbols), uses_(SymbolUses(profile, jobs)) {}
+      : symbols_(profile.symbols), uses_(SymbolUses(profile, jobs)) {
+    FindRoots(jobs);
+  }
 
   void Plan(Renamer& renamer) {
     ShareFileEntries();
@@ -86,6 +89,10 @@ class FamilyFitter {
   }
 
  private:
+  struct Root {
+    absl::string_view text;
+    size_t hash;
+  };
   struct Family {
     FileId file = kNoFile;  // Any of its files.
     bool several_files = false;
@@ -118,15 +125,34 @@ class FamilyFitter {
     }
   }
 
+  // Names are long, so they are read once, in parallel.
+  void FindRoots(int jobs) {
+    constexpr SymbolId kPerTask = 2048;
+    roots_.resize(symbols_.size());
+    ParallelFor((roots_.size() + kPerTask - 1) / kPerTask, jobs,
+                [&](size_t task, int) {
+                  const SymbolId end =
+                      std::min<size_t>((task + 1) * kPerTask, roots_.size());
+                  for (SymbolId id = task * kPerTask; id < end; ++id) {
+                    const absl::string_view root =
+                        SplitCloneName(symbols_.name(id)).root;
+                    roots_[id] = {root, absl::HashOf(root)};
+                  }
+                });
+  }
+
   void FindFamilies() {
-    absl::flat_hash_map<absl::string_view, uint32_t> by_root(symbols_.size());
+    const auto hash = [&](SymbolId id) { return roots_[id].hash; };
+    const auto same_root = [&](SymbolId a, SymbolId b) {
+      return hash(a) == hash(b) && roots_[a].text == roots_[b].text;
+    };
+    absl::flat_hash_set<SymbolId, decltype(hash), decltype(same_root)> founders(
+        symbols_.size(), hash, same_root);
+    families_.resize(symbols_.size());
     family_of_.resize(symbols_.size());
     for (SymbolId id = 0; id < symbols_.size(); ++id) {
       if (uses_[id] == 0) continue;
-      const auto [found, is_new] = by_root.try_emplace(
-          SplitCloneName(symbols_.name(id)).root, families_.size());
-      if (is_new) families_.emplace_back();
-      Family& family = families_[family_of_[id] = found->second];
+      Family& family = families_[family_of_[id] = *founders.insert(id).first];
       if (const FileId file = EntryOf(id); file != kNoFile) {
         family.several_files |= family.file != kNoFile && family.file != file;
         family.file = file;
@@ -160,6 +186,9 @@ class FamilyFitter {
     const FileId file = !family.several_files ? family.file
                         : family.has_rivals() ? EntryOf(id)
                                               : kNoFile;
+    if (roots_[id].text.size() == name.size() && file == symbols_.file(id) &&
+        !family.has_rivals())
+      return;
     const CloneName clone = SplitCloneName(name);
 
     std::optional<Hazard> hazard;
@@ -197,7 +226,8 @@ class FamilyFitter {
   const SymbolTable& symbols_;
   std::vector<uint8_t> uses_;
   std::vector<FileId> entry_of_file_;
-  std::vector<Family> families_;
+  std::vector<Root> roots_;
+  std::vector<Family> families_;  // By the id of its first symbol.
   std::vector<uint32_t> family_of_;
   // By family and base name.
   std::map<std::pair<uint32_t, absl::string_view>, std::string> suffixes_;
