@@ -39,6 +39,13 @@ bool IsLlvmInstrumentation(absl::string_view start) {
          absl::StrContains(start, "\n# Func Hash:");
 }
 
+// Text may start with a name that is another format's signature, as in
+// `gcda_open:10:0`. Those formats all have a NUL early on.
+bool IsLlvmText(absl::string_view start) {
+  return !absl::StrContains(start, '\0') && absl::StrContains(start, ':') &&
+         !IsLlvmInstrumentation(start);
+}
+
 // Why a file without a known signature cannot be LLVM text either, if so.
 std::optional<absl::string_view> DescribeWrongFile(absl::string_view start) {
   if (start.empty()) return "the file is empty";
@@ -82,8 +89,10 @@ absl::Status ReadByContent(Input& input, const ReadTarget& target) {
     AFDO_RETURN_IF_ERROR(input.ReadAll().status());
   const absl::string_view start = input.window();
   if (IsCutSignature(start)) return input.Truncated("its signature");
-  if (HasGcovMagic(start)) return ReadGcov(input, target);
   if (HasLlvmBinaryMagic(start)) return ReadLlvmBinary(input, target);
+  if (IsLlvmText(start.substr(0, kSignatureSize)))
+    return ReadLlvmText(input, target);
+  if (HasGcovMagic(start)) return ReadGcov(input, target);
   const std::optional<absl::string_view> wrong =
       DescribeWrongFile(start.substr(0, kSignatureSize));
   return wrong.has_value() ? input.Error(0, *wrong)

@@ -180,6 +180,13 @@ class alignas(64) TextEncoder {
 absl::StatusOr<WriteReport> WriteText(const Profile& profile, int jobs,
                                       ByteSink& sink) {
   AFDO_RETURN_IF_ERROR(CheckNames(profile, jobs));
+  // An empty comment keeps odd bytes from being taken for a signature.
+  if (!profile.functions.empty() &&
+      !std::ranges::all_of(
+          profile.symbols.name(profile.functions[0].symbol()).substr(0, 8),
+          absl::ascii_isprint)) {
+    AFDO_RETURN_IF_ERROR(sink.Write("#\n"));
+  }
   const std::vector<Batch> batches = SplitIntoBatches(profile);
   std::vector<TextEncoder> encoders(jobs, TextEncoder(profile));
   AFDO_RETURN_IF_ERROR(ParallelPipeline(

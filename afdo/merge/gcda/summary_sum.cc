@@ -25,7 +25,7 @@ void AddColder(uint32_t counters, WideCount min, WideCount sum,
   if (histogram.empty() || index < histogram.back().index)
     histogram.push_back({index, 0, least, 0});
   HistogramBucket& bucket = histogram.back();
-  bucket.counters += counters;
+  bucket.counters = Saturate(WideCount{bucket.counters} + counters, UINT32_MAX);
   bucket.min = std::min(bucket.min, least);
   bucket.sum = Saturate(bucket.sum + sum, kMaxGccCount);
 }
