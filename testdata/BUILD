@@ -1,3 +1,5 @@
+exports_files(glob(["*.gcov"]))
+
 filegroup(
     name = "testdata",
     srcs = glob(["**"]),
