@@ -1,13 +1,17 @@
 #include "afdo/base/printable.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
 namespace afdo {
 
 std::string Printable(absl::string_view text) {
-  std::string result;
-  result.reserve(text.size());
+  const auto plain_end = std::ranges::find_if(
+      text, [](unsigned char byte) { return byte < 0x20 || byte >= 0x7f; });
+  std::string result(text.begin(), plain_end);
+  text.remove_prefix(result.size());
   unsigned char previous = 0;
   for (const unsigned char byte : text) {
     // 0x80 to 0x9f are controls alone, and after 0xc2 in UTF-8.
