@@ -2,6 +2,7 @@ load("//tools:build_defs.bzl", "afdo_library", "afdo_tests")
 
 afdo_library(
     name = "base",
+    linkopts = ["-liberty"],
     visibility = ["//:__subpackages__"],
 )
 

@@ -61,5 +61,16 @@ TEST(Demangle, LeavesOtherNamesAlone) {
   EXPECT_TRUE(Demangle(deep) == deep);
 }
 
+TEST(Demangle, KnowsRust) {
+  EXPECT_EQ(Demangle("_RNvCs1234_5crate4leaf"), "crate::leaf");
+}
+
+TEST(Demangle, LeavesANameThatWouldFillTheMemory) {
+  std::string doubling = "_Z1f1pIiiE";
+  for (const char type : std::string("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+    doubling += {'S', '_', 'I', 'S', type, '_', 'S', type, '_', 'E'};
+  EXPECT_EQ(Demangle(doubling), doubling);
+}
+
 }  // namespace
 }  // namespace afdo

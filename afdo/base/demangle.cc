@@ -1,21 +1,45 @@
 #include "afdo/base/demangle.h"
 
-#include <cxxabi.h>
+#define HAVE_DECL_BASENAME 1  // Or libiberty declares its own.
+#include <libiberty/demangle.h>
 
-#include <cstdlib>
-#include <memory>
+#include <csetjmp>
 
 #include "absl/strings/match.h"
 
 namespace afdo {
+namespace {
+
+// Back references let a short name stand for terabytes.
+constexpr size_t kLongestSpelling = 64 << 10;
+
+struct Spelling {
+  std::string text;
+  std::jmp_buf too_long;
+};
+
+// The demanglers are C, work on the stack, and have no other way to stop.
+void Append(const char* piece, size_t size, void* opaque) {
+  Spelling& spelling = *static_cast<Spelling*>(opaque);
+  if (spelling.text.append(piece, size).size() > kLongestSpelling)
+    std::longjmp(spelling.too_long, 1);
+}
+
+bool Spell(const char* name, Spelling& spelling) {
+  if (setjmp(spelling.too_long) != 0) return false;
+  const auto demangle =
+      name[1] == 'R' ? rust_demangle_callback : cplus_demangle_v3_callback;
+  return demangle(name, DMGL_PARAMS, Append, &spelling) != 0;
+}
+
+}  // namespace
 
 std::string Demangle(absl::string_view name) {
   std::string text(name);
-  // Without the prefix, the C function `f` would be read as the type `float`.
-  if (!absl::StartsWith(name, "_Z")) return text;
-  const std::unique_ptr<char, void (*)(void*)> demangled(
-      abi::__cxa_demangle(text.c_str(), nullptr, nullptr, nullptr), std::free);
-  return demangled != nullptr ? demangled.get() : text;
+  if (!absl::StartsWith(name, "_Z") && !absl::StartsWith(name, "_R"))
+    return text;
+  Spelling spelling;
+  return Spell(text.c_str(), spelling) ? std::move(spelling.text) : text;
 }
 
 }  // namespace afdo
