@@ -1,0 +1,192 @@
+#include "afdo/analysis/comparison.h"
+
+#include <cmath>
+#include <tuple>
+
+#include "absl/strings/str_cat.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/llvm/hashed_names.h"
+#include "afdo/merge/remap.h"
+
+namespace afdo {
+namespace {
+
+// Compilers round 99% of the total down, which would give a profile and ten
+// times itself different hot functions.
+Count ExactHotThreshold(const Side& side) {
+  const Count rounded = side.overview.hot_threshold();
+  if (rounded == 0) return 1;
+  WideCount covered = 0;
+  Count next = 0;
+  for (const Function& function : side.loaded.profile.functions) {
+    for (const Record& record : function.records) {
+      const Count count = record.count & -Count{record.is_position()};
+      const Count hot = -Count{count >= rounded};
+      covered += count & hot;
+      next = std::max(next, count & ~hot);
+    }
+  }
+  return covered * 100 >= side.overview.samples * 99 ? rounded : next;
+}
+
+// For each position with calls, its most called target's record, and all calls.
+struct Site {
+  uint32_t main = 0;
+  WideCount calls = 0;
+  bool tied = false;
+};
+
+absl::flat_hash_map<uint32_t, Site> SitesOf(const Function& function) {
+  absl::flat_hash_map<uint32_t, Site> sites;
+  for (uint32_t i = 1; i < function.records.size(); ++i) {
+    const Record& record = function.records[i];
+    if (!record.is_target() || record.count == 0) continue;
+    Site& site = sites[record.parent];
+    const Count most = site.main == 0 ? 0 : function.records[site.main].count;
+    site.calls += record.count;
+    if (record.count >= most) site.tied = record.count == most;
+    if (record.count > most) site.main = i;
+  }
+  return sites;
+}
+
+// A profile that only calls a function does not know its file.
+bool IsSameCallee(const SymbolTable& symbols, SymbolId a, SymbolId b) {
+  return a == b || (symbols.name(a) == symbols.name(b) &&
+                    (symbols.file(a) == kNoFile || symbols.file(b) == kNoFile));
+}
+
+void FindChangedSites(const SymbolTable& symbols, const Function& before,
+                      const Function& after,
+                      const std::vector<uint32_t>& places,
+                      std::vector<CallSiteChange>& changes) {
+  const auto describe = [](const Function& function, const Site& site) {
+    const Record& target = function.records[site.main];
+    return MainTarget{target.symbol(), target.count,
+                      Share(target.count, site.calls)};
+  };
+  const absl::flat_hash_map<uint32_t, Site> old_sites = SitesOf(before);
+  for (const auto& [position, site] : SitesOf(after)) {
+    const auto old = old_sites.find(places[position]);
+    if (old == old_sites.end() || old->second.tied || site.tied) continue;
+    const CallSiteChange change = {
+        &after, position, describe(before, old->second), describe(after, site)};
+    if (!IsSameCallee(symbols, change.before.symbol, change.after.symbol))
+      changes.push_back(change);
+  }
+}
+
+void ComparePositions(const CompareOptions& options, Comparison& result) {
+  const Profile& before = result.before.loaded.profile;
+  const Profile& after = result.after.loaded.profile;
+  const std::vector<uint32_t> old_index = FunctionsBySymbol(before);
+  std::vector<SmallerShares> shares(
+      options.jobs,
+      {result.before.overview.samples, result.after.overview.samples});
+  std::vector<std::vector<CallSiteChange>> changes(after.functions.size());
+  ForEachFunction(after, options.jobs, [&](size_t index, int worker) {
+    const Function& function = after.functions[index];
+    if (old_index[function.symbol()] == RecordIndex::kAbsent) return;
+    const Function& old = before.functions[old_index[function.symbol()]];
+    const std::vector<uint32_t> places = RecordIndex(old).Match(function);
+    SmallerShares sum = shares[worker];
+    for (size_t i = 1; i < places.size(); ++i) {
+      if (places[i] != RecordIndex::kAbsent &&
+          function.records[i].is_position())
+        sum.Add(old.records[places[i]].count, function.records[i].count);
+    }
+    shares[worker] = sum;
+    FindChangedSites(result.symbols(), old, function, places, changes[index]);
+  });
+  for (size_t i = 1; i < shares.size(); ++i) shares[0].Join(shares[i]);
+  result.overlap.by_position = shares[0].Sum();
+
+  std::vector<CallSiteChange>& sites = result.call_sites.items;
+  for (const std::vector<CallSiteChange>& some : changes)
+    sites.insert(sites.end(), some.begin(), some.end());
+  std::ranges::sort(sites, [&](const auto& a, const auto& b) {
+    if (a.after.calls != b.after.calls) return a.after.calls > b.after.calls;
+    if (a.function == b.function) return a.position < b.position;
+    return result.symbols().Less(a.function->symbol(), b.function->symbol());
+  });
+  result.call_sites.count = sites.size();
+  sites.resize(std::min(sites.size(), options.limit));
+}
+
+void CompareFunctions(size_t limit, Comparison& result) {
+  // Above the rounding errors of equal shares, and below one sample in 10^12.
+  constexpr double kLeastChange = 1e-14;
+  SmallerShares shares(result.before.overview.samples,
+                       result.after.overview.samples);
+  for (SymbolId id = 0; id < result.symbols().size(); ++id) {
+    const Heat& before = result.before.overview.heat[id];
+    const Heat& after = result.after.overview.heat[id];
+    shares.Add(before.samples, after.samples);
+    if (before.is_function != after.is_function) {
+      (after.is_function ? result.added : result.gone).items.push_back(id);
+    } else if (const double change = result.ChangeOf(id);
+               std::abs(change) > kLeastChange) {
+      (change > 0 ? result.gained : result.lost).items.push_back(id);
+    }
+    const bool was_hot = before.max_count >= result.before.hot_threshold;
+    const bool is_hot = after.max_count >= result.after.hot_threshold;
+    if (was_hot != is_hot)
+      (is_hot ? result.became_hot : result.no_longer_hot).items.push_back(id);
+  }
+  result.overlap.by_function = shares.Sum();
+  for (Top<SymbolId>* list :
+       {&result.gained, &result.lost, &result.added, &result.gone,
+        &result.became_hot, &result.no_longer_hot}) {
+    list->count = list->items.size();
+    KeepLargest(list->items, limit, result.symbols(),
+                [&](SymbolId id) { return std::abs(result.ChangeOf(id)); });
+  }
+}
+
+std::string WhatItCounts(const LoadedProfile& loaded) {
+  if (loaded.gcda) return "instrumented";
+  const LlvmTraits& llvm = loaded.profile.llvm;
+  return absl::StrCat("sampled by ", llvm.probe_based ? "pseudo-probe" : "line",
+                      llvm.context_sensitive ? " and calling context" : "");
+}
+
+// Gives the hashes in `profile` the names that `other` knows for them.
+absl::Status NameHashes(Profile& profile, const Profile& other, int jobs) {
+  if (!profile.llvm.hashed_names) return absl::OkStatus();
+  profile.symbols.Import(other.symbols);
+  return RemapSymbols(profile, NamesOfHashes(profile.symbols), jobs);
+}
+
+}  // namespace
+
+absl::Status CheckComparable(const LoadedProfile& a, const LoadedProfile& b) {
+  if (WhatItCounts(a) == WhatItCounts(b)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(a.path, " is ", WhatItCounts(a), " and ", b.path, " is ",
+                   WhatItCounts(b), "; the two kinds cannot be compared"));
+}
+
+absl::StatusOr<Comparison> Compare(LoadedProfile before, LoadedProfile after,
+                                   const CompareOptions& options) {
+  AFDO_RETURN_IF_ERROR(CheckComparable(before, after));
+  const int jobs = options.jobs;
+  if (options.ignore_files || before.HasFiles() != after.HasFiles()) {
+    AFDO_RETURN_IF_ERROR(DropFiles(before.profile, jobs));
+    AFDO_RETURN_IF_ERROR(DropFiles(after.profile, jobs));
+  }
+  AFDO_RETURN_IF_ERROR(NameHashes(before.profile, after.profile, jobs));
+  AFDO_RETURN_IF_ERROR(NameHashes(after.profile, before.profile, jobs));
+  MoveToTable(after.profile, before.profile.symbols, jobs);
+  Comparison result = {{std::move(before)}, {std::move(after)}};
+  const size_t symbol_count = result.symbols().size();
+  ParallelFor(2, jobs, [&](size_t index, int) {
+    Side& side = index == 0 ? result.before : result.after;
+    side.overview = Survey(side.loaded, symbol_count, std::max(1, jobs / 2));
+    side.hot_threshold = ExactHotThreshold(side);
+  });
+  CompareFunctions(options.limit, result);
+  ComparePositions(options, result);
+  return result;
+}
+
+}  // namespace afdo

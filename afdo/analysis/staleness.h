@@ -1,0 +1,29 @@
+#ifndef AFDO_ANALYSIS_STALENESS_H_
+#define AFDO_ANALYSIS_STALENESS_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "afdo/analysis/heat.h"
+
+namespace afdo {
+
+// How much of a profile is about functions that a program still has.
+struct Staleness {
+  double matched_share = 0;  // Of the samples.
+  uint64_t matched_functions = 0;
+  uint64_t missing_functions = 0;
+  std::vector<Ranked> hottest_missing;
+};
+
+// Looks up top-level functions that have samples in the symbol table of the ELF
+// file at `binary`. Clone suffixes do not count, on either side.
+absl::StatusOr<Staleness> MeasureStaleness(const Overview& overview,
+                                           const SymbolTable& symbols,
+                                           const std::string& binary,
+                                           size_t limit);
+
+}  // namespace afdo
+
+#endif  // AFDO_ANALYSIS_STALENESS_H_
