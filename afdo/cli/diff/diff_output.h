@@ -1,0 +1,50 @@
+#ifndef AFDO_CLI_DIFF_DIFF_OUTPUT_H_
+#define AFDO_CLI_DIFF_DIFF_OUTPUT_H_
+
+#include <array>
+#include <vector>
+
+#include "afdo/analysis/outliers.h"
+#include "afdo/cli/diff/diff_command.h"
+#include "afdo/cli/report/wording.h"
+
+namespace afdo {
+
+struct FunctionList {
+  const char* key;  // In JSON.
+  const char* title;
+  Top<SymbolId> Comparison::* member;
+};
+
+inline constexpr std::array<FunctionList, 6> kFunctionLists = {{
+    {"gained", "Gained most", &Comparison::gained},
+    {"lost", "Lost most", &Comparison::lost},
+    {"new", "New", &Comparison::added},
+    {"gone", "Gone", &Comparison::gone},
+    {"became_hot", "Became hot", &Comparison::became_hot},
+    {"no_longer_hot", "No longer hot", &Comparison::no_longer_hot},
+}};
+
+// A function or an inlined body, and a place in it.
+struct StackFrame {
+  SymbolId symbol;
+  Location location;
+};
+
+// In diff_text.cc.
+std::vector<StackFrame> StackOf(
+    const CallSiteChange& site);  // Outermost first.
+std::vector<Fact> OverlapFacts(const Overlap& overlap);
+absl::Status PrintComparison(const DiffFlags& flags, const Comparison& result);
+absl::Status PrintInputs(const DiffFlags& flags,
+                         const std::vector<InputFit>& fits);
+
+// In diff_json.cc.
+absl::Status PrintComparisonJson(const DiffFlags& flags,
+                                 const Comparison& result);
+absl::Status PrintInputsJson(const DiffFlags& flags,
+                             const std::vector<InputFit>& fits);
+
+}  // namespace afdo
+
+#endif  // AFDO_CLI_DIFF_DIFF_OUTPUT_H_

@@ -1,0 +1,43 @@
+#ifndef AFDO_CLI_REPORT_REPORT_FLAGS_H_
+#define AFDO_CLI_REPORT_REPORT_FLAGS_H_
+
+#include <cstddef>
+#include <string>
+
+#include "absl/functional/function_ref.h"
+#include "afdo/base/parallel.h"
+#include "afdo/cli/common/options.h"
+#include "afdo/cli/common/program.h"
+#include "afdo/io/byte_stream.h"
+
+namespace afdo {
+
+// Exit statuses, as diff and grep have them.
+inline constexpr int kGateFailed = 1;
+inline constexpr int kTrouble = 2;
+
+// The options of both afdo_show and afdo_diff.
+struct ReportFlags {
+  size_t limit() const { return top == 0 ? SIZE_MAX : top; }
+
+  std::vector<std::string> inputs;
+  size_t top = 20;
+  bool json = false;
+  bool no_demangle = false;
+  std::string html;
+  int jobs = AvailableJobs();
+};
+
+OptionGroup OutputOptions(ReportFlags& flags);
+
+// RunProgram() for a program whose output is often cut short by `head`.
+int RunReportProgram(Command command, int argc, char** argv, ProgramBody body);
+
+// Replaces the file at `path` by what `write` gives, unless it is a profile: a
+// forgotten file name would otherwise make the first input the output.
+absl::Status Export(const std::string& path,
+                    absl::FunctionRef<absl::Status(ByteSink&)> write);
+
+}  // namespace afdo
+
+#endif  // AFDO_CLI_REPORT_REPORT_FLAGS_H_

@@ -1,0 +1,66 @@
+#ifndef AFDO_CLI_REPORT_SCREEN_H_
+#define AFDO_CLI_REPORT_SCREEN_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+
+namespace afdo {
+
+enum class Style { kPlain, kBold, kDim, kGood, kBad };
+
+struct Fact {
+  std::string label;
+  std::string value;
+};
+
+// Numbers, and then one text.
+struct Row {
+  std::vector<std::string> cells;
+  Style style = Style::kPlain;  // Of the first cell.
+};
+
+// At most `size` bytes of `text`, with "..." for what is cut. No character is
+// wider than its bytes, so that is at most `size` columns too.
+std::string Shorten(absl::string_view text, size_t size);
+
+absl::Status WriteStandardOutput(absl::string_view bytes);
+
+// Text for standard output, with control characters escaped. Only on a
+// terminal is it coloured, wrapped and cut to the width.
+class Screen {
+ public:
+  Screen();
+
+  void Heading(absl::string_view text);
+  void Paragraph(absl::string_view text, size_t indent = 0,
+                 Style style = Style::kPlain);
+  // One line, which is cut instead of wrapped.
+  void Line(absl::string_view text, Style style = Style::kPlain);
+  void Facts(const std::vector<Fact>& facts);
+  void Table(const std::vector<std::string>& header,
+             const std::vector<Row>& rows);
+  void BlankLine() { text_ += '\n'; }
+
+  // For lines that the caller makes: `text` is cut if it would not fit after
+  // `used` columns. It must be printable already.
+  void AppendFitted(std::string& out, size_t used,
+                    absl::string_view text) const;
+
+  absl::Status Flush();
+
+ private:
+  std::string Paint(Style style, absl::string_view text) const;
+  void AddRow(const Row& row, const std::vector<size_t>& widths, Style style);
+
+  size_t width_;
+  bool colour_;
+  bool started_ = false;
+  std::string text_;
+};
+
+}  // namespace afdo
+
+#endif  // AFDO_CLI_REPORT_SCREEN_H_

@@ -1,0 +1,49 @@
+#ifndef AFDO_CLI_REPORT_WORDING_H_
+#define AFDO_CLI_REPORT_WORDING_H_
+
+#include <string>
+#include <vector>
+
+#include "afdo/analysis/heat.h"
+#include "afdo/cli/report/screen.h"
+
+// How the terminal and the HTML page spell things.
+
+namespace afdo {
+
+// "1,234,567".
+std::string Grouped(WideCount count);
+// "12.34%", and "+12.34%".
+std::string Percent(double share);
+std::string SignedPercent(double change);
+// "4", or "4.1" with a discriminator.
+std::string LocationText(Location location);
+
+class Names {
+ public:
+  Names(const SymbolTable& symbols, bool demangle)
+      : symbols_(symbols), demangle_(demangle) {}
+
+  const SymbolTable& symbols() const { return symbols_; }
+  std::string Name(SymbolId id) const;
+  absl::string_view File(SymbolId id) const {
+    return symbols_.path(symbols_.file(id));
+  }
+  // "name", or "name (file)".
+  std::string Label(SymbolId id) const;
+
+ private:
+  const SymbolTable& symbols_;
+  bool demangle_;
+};
+
+// "samples", or for .gcda files "arc counts".
+const char* UnitOf(const LoadedProfile& loaded);
+
+// The format, the totals and the hot threshold, but not the path.
+std::vector<Fact> FactsOf(const LoadedProfile& loaded,
+                          const Overview& overview);
+
+}  // namespace afdo
+
+#endif  // AFDO_CLI_REPORT_WORDING_H_

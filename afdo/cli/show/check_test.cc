@@ -1,0 +1,195 @@
+#include <nlohmann/json.hpp>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "afdo/testing/naive_gcov.h"
+#include "afdo/testing/sandbox.h"
+
+namespace afdo {
+namespace {
+
+using ::nlohmann::json;
+using ::testing::AllOf;
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+
+constexpr absl::string_view kSound = "f@a.c head=5\n  1: 5\n";
+
+class CheckTest : public SandboxTest {
+ protected:
+  // The ids of the problems. If there is a repair, it must work.
+  std::vector<std::string> Check(absl::string_view bytes,
+                                 absl::string_view options = "") {
+    Write("it's", bytes);
+    const RunResult result =
+        Run(absl::StrCat("afdo_show --check --json \"it's\" ", options));
+    const json check = json::parse(result.out)["check"];
+    std::vector<std::string> ids;
+    for (const json& problem : check["problems"]) ids.push_back(problem["id"]);
+    EXPECT_EQ(result.status, ids.empty() ? 0 : 1);
+    if (!check["repair"].is_null()) {
+      EXPECT_THAT(
+          Run(absl::StrCat(check["repair"].get<std::string>(),
+                           " && afdo_show --check repaired.afdo ", options)),
+          Succeeds());
+    }
+    return ids;
+  }
+
+  // With a true summary, and nothing fitted.
+  std::string Exact(absl::string_view outline, Format format = Format::kGcov3) {
+    Write("in", Gcov(outline, format));
+    EXPECT_THAT(Run("afdo_merge --verbatim --allow-empty -o exact in"),
+                Succeeds());
+    return Read("exact");
+  }
+};
+
+TEST_F(CheckTest, FindsEachHazardOfAnExactSum) {
+  const struct {
+    const char* id;
+    Format format;
+    const char* options;
+    const char* outline;
+  } cases[] = {
+      {"dotted-name", Format::kGcov2, "", "f\n  1: 5 f.part.0:1\n"},
+      {"unstripped-suffix", Format::kGcov3, "", "f.cold@a.c\n  1: 5\n"},
+      {"inlined-clone", Format::kGcov3, "",
+       "f@a.c\n  1: g.isra.0@a.c\n    1: 5\n"},
+      {"shared-base-name", Format::kGcov3, "",
+       "f@a/t.c\n  1: 5\ng@b/t.c\n  1: 5\n"},
+      {"clone-without-file", Format::kGcov3, "",
+       "f@a.c\n  1: 5\nf.part.0\n  1: 5\n"},
+      {"same-name", Format::kGcov3, "", "f@a.c\n  1: 5\nf@b.c\n  1: 5\n"},
+      {"same-name-without-file", Format::kGcov3, "",
+       "f@a.c\n  1: 5\nf@b.c\n  1: 5\nf\n  1: 5\n"},
+      {"discriminators", Format::kGcov2, "--gcc 12",
+       "f head=1\n  1.1: 5\n  1.2: 5\n"},
+      {"zero-head-count", Format::kGcov2, "--gcc 12", "f\n  1: 5\n"},
+      {"large-call-count", Format::kGcov1, "--gcc 11", "f\n  1: 5 g:60000\n"},
+      {"huge-counts", Format::kGcov2, "--gcc 15", "f\n  1: 2000000000000000\n"},
+      {"wrong-version", Format::kGcov2, "--gcc 16", "f\n  1: 5\n"},
+      {"legacy-version", Format::kGcovLegacy, "", "f head=5\n  1: 5\n"},
+      {"no-samples", Format::kGcov3, "", "f\n  1: 0\n"},
+      {"no-samples", Format::kGcov3, "", ""},
+  };
+  for (const auto& [id, format, options, outline] : cases)
+    EXPECT_THAT(Check(Exact(outline, format), options), ElementsAre(id))
+        << outline;
+}
+
+TEST_F(CheckTest, PassesWhatDoesNoHarm) {
+  EXPECT_THAT(Check(Exact(kSound), "--gcc 16"), IsEmpty());
+  EXPECT_THAT(Check(Exact("f.isra.0\n  1: 5\n", Format::kGcov2)), IsEmpty());
+  EXPECT_THAT(Check(Exact("f@a.c\n  1: 5 f:1\nf.part.0@a.c\n  1: 5\n")),
+              IsEmpty());
+  EXPECT_THAT(
+      Check(Exact("f\n  1.1: 5\n  1.2: 5\n", Format::kGcov2), "--gcc 13"),
+      IsEmpty());
+}
+
+TEST_F(CheckTest, FindsFaultsOfTheFile) {
+  const NaiveProfile sound = Outline(kSound);
+  EXPECT_THAT(Check(Gcov(kSound)), ElementsAre("stale-summary"));
+  EXPECT_THAT(Check(EncodeGcov(sound, {.summary = false, .timestamps = false})),
+              ElementsAre("early-layout"));
+  EXPECT_THAT(Check(EncodeGcov(sound, {.timestamps = false})),
+              Contains("early-layout"));
+  EXPECT_THAT(Check(EncodeGcov(WithoutFiles(sound),
+                               {Format::kGcov2, std::endian::big})),
+              ElementsAre("byte-order"));
+  EXPECT_THAT(Check(Gcov("f\n  1: 9223372036854775808\n", Format::kGcov2)),
+              ElementsAre("negative-count"));
+  EXPECT_THAT(Check(absl::StrReplaceAll(
+                  Exact("one\n  1: 5\ntwo\n  1: 5\n", Format::kGcov2),
+                  {{"two", "one"}})),
+              ElementsAre("repeated-function"));
+
+  const std::string good = Exact(kSound);
+  EXPECT_THAT(Check(absl::StrReplaceAll(good, {{"a.c", std::string(3, '\0')}})),
+              ElementsAre("empty-file-name"));
+  EXPECT_THAT(Check(good.substr(0, good.size() - 1)),
+              ElementsAre("unreadable"));
+  ASSERT_THAT(Run("gzip <exact >packed"), Succeeds());
+  EXPECT_THAT(Check(Read("packed")), ElementsAre("compressed"));
+  constexpr size_t kEntryCountAt = 56;
+  std::string longer = good;
+  longer[kEntryCountAt] = 17;
+  longer.insert(kEntryCountAt + 8, 20, '\0');
+  EXPECT_THAT(Check(longer), ElementsAre("long-summary"));
+}
+
+TEST_F(CheckTest, ExplainsAndNamesTheRepair) {
+  Write("p", Gcov("f\n  1: 5\nf.part.0\n  1: 5\n", Format::kGcov2));
+  EXPECT_THAT(Run("afdo_show --check --gcc 14 p").out,
+              AllOf(HasSubstr("p: 1 problem for GCC 14\n"),
+                    HasSubstr("at its first dot"), HasSubstr("    f.part.0\n"),
+                    HasSubstr("  afdo_merge --gcc 14 -o repaired.afdo p\n")));
+  EXPECT_EQ(Run("afdo_show --check absent").status, 2);
+}
+
+TEST_F(CheckTest, WhateverAfdoMergeWritesPasses) {
+  std::mt19937_64 random(11);
+  for (int round = 0; round < 12; ++round) {
+    Write("a", EncodeGcov(RandomProfile(random, true)));
+    Write("b", EncodeGcov(RandomProfile(random, round % 2 == 0)));
+    Write("c", Gcov("f.cold@x/t.c\n  1.1: 70000 f.part.0:70000 g:1\n  2: "
+                    "g.isra.0@y/t.c\n    1: 3\n"
+                    "g@a.c\n  1: 1\ng.part.1@b.c\n  1: 1\n"));
+    EXPECT_THAT(Run(R"(set -e
+        for gcc in '' '--gcc 9' '--gcc 11' '--gcc 12' '--gcc 15' '--gcc 16'; do
+          afdo_merge -q $gcc -o sum a b c
+          afdo_show --check $gcc sum
+        done)"),
+                Succeeds());
+  }
+}
+
+TEST_F(CheckTest, ChecksLlvmAndGcdaProfiles) {
+  const std::string text = "f:5:1\n 1: 5\n";
+  EXPECT_THAT(Check(text), IsEmpty());
+  EXPECT_THAT(Check(text, "--gcc 14"), ElementsAre("wrong-version"));
+  Write("t", text);
+  EXPECT_THAT(Run("llvm-profdata merge --sample --extbinary -o e t && "
+                  "afdo_show --check e"),
+              Succeeds());
+  const std::string check =
+      absl::StrCat("afdo_show --check ", Runfile("testdata/gcda/gcc12/ab"));
+  EXPECT_THAT(Run(check + " --gcc 12"), Succeeds());
+  EXPECT_THAT(Run(check + " --gcc 13 || echo status $?").out,
+              AllOf(HasSubstr("main.gcda (GCC 12.2)"),
+                    HasSubstr("cannot repair"), HasSubstr("status 1")));
+}
+
+TEST_F(CheckTest, BinaryMeasuresTheSamplesOfFunctionsThatRemain) {
+  Write("app.c",
+        "int variable; int puts(const char*);\n"
+        "static int kept(void) { return puts(\"\"); }\n"
+        "int main(void) { return kept(); }\n");
+  Write("p",
+        "main:0:0\n 1: 20\nkept.part.0:0:0\n 1: 9\nputs:0:0\n 1: "
+        "40\nvariable:0:0\n 1: 31\nunsampled:0:0\n 1: 0\n");
+  ASSERT_THAT(
+      Run("gcc -o app app.c && strip -o bare app && "
+          "llvm-profdata merge --sample --extbinary --use-md5 -o md5 p"),
+      Succeeds());
+  const json binary =
+      json::parse(Run("afdo_show --json --binary app p").out)["binary"];
+  EXPECT_EQ(binary["matched_share"], 0.29);
+  EXPECT_EQ(binary["missing_functions"], 2);
+  EXPECT_EQ(binary["hottest_missing"][0]["name"], "puts");
+  EXPECT_THAT(Run("afdo_show --binary app --min-match 29 --check p"),
+              Succeeds());
+  EXPECT_EQ(Run("afdo_show --binary app --min-match 29.1 p").status, 1);
+  EXPECT_THAT(Run("afdo_show --binary app md5").out,
+              HasSubstr("20.00% of the samples"));
+  EXPECT_THAT(Run("afdo_show --binary bare p").err,
+              HasSubstr("bare: no symbol table"));
+  EXPECT_THAT(Run("afdo_show --binary p p").err, HasSubstr("p: not an ELF"));
+  EXPECT_EQ(Run("head -c 3000 app >cut; afdo_show --binary cut p").status, 2);
+}
+
+}  // namespace
+}  // namespace afdo

@@ -1,0 +1,128 @@
+#include "afdo/cli/show/listing.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "afdo/analysis/gcda_view.h"
+#include "afdo/base/status_macros.h"
+
+namespace afdo {
+namespace {
+
+absl::Status NoMatch(const Subject& subject) {
+  return absl::NotFoundError(
+      absl::StrCat(subject.loaded.path, ": no function matches --function"));
+}
+
+void ForEachSymbol(const SymbolTable& symbols, int jobs,
+                   absl::FunctionRef<void(SymbolId)> visit) {
+  constexpr size_t kAtOnce = 256;
+  ParallelFor((symbols.size() + kAtOnce - 1) / kAtOnce, jobs,
+              [&](size_t part, int) {
+                const size_t end =
+                    std::min<size_t>(symbols.size(), (part + 1) * kAtOnce);
+                for (size_t id = part * kAtOnce; id < end; ++id) visit(id);
+              });
+}
+
+// One thread's way through a batch. Long names can make a batch's text any
+// size, so it pauses whenever its buffer is full.
+struct alignas(64) Cursor {
+  Batch rest;
+  uint32_t record = 0;
+  std::vector<uint32_t> depths;
+  std::vector<Count> samples;
+  std::string text;
+};
+
+}  // namespace
+
+absl::StatusOr<Listing> Listing::Select(const Subject& subject, Spell spell) {
+  const ShowFlags& flags = subject.flags;
+  const Profile& profile = subject.loaded.profile;
+  Listing listing(subject);
+  listing.selected_.assign(profile.functions.size(), flags.all);
+  std::vector<uint8_t> needed(profile.symbols.size(), flags.all);
+  if (!flags.all) {
+    std::vector<uint8_t> matches(needed.size());
+    ForEachSymbol(profile.symbols, flags.jobs, [&](SymbolId id) {
+      matches[id] = flags.functions.Matches(profile.symbols.name(id));
+    });
+    for (size_t i = 0; i < profile.functions.size(); ++i) {
+      const RawVector<Record>& records = profile.functions[i].records;
+      listing.selected_[i] =
+          std::ranges::any_of(records, [&](const Record& record) {
+            return record.is_body() && matches[record.symbol()];
+          });
+      if (!listing.selected_[i]) continue;
+      for (const Record& record : records) needed[record.symbol()] = true;
+    }
+    if (std::ranges::count(listing.selected_, 1) == 0) return NoMatch(subject);
+  }
+  listing.spellings_.resize(needed.size());
+  ForEachSymbol(profile.symbols, flags.jobs, [&](SymbolId id) {
+    if (needed[id]) listing.spellings_[id] = spell(id);
+  });
+  return listing;
+}
+
+absl::Status Listing::Print(PrintRecord print) const {
+  constexpr size_t kFull = 8 << 20;
+  const Profile& profile = subject_.loaded.profile;
+  const size_t first = std::ranges::find(selected_, 1) - selected_.begin();
+  const auto advance = [&](Cursor& at) {
+    for (; at.rest.begin < at.rest.end; ++at.rest.begin, at.record = 0) {
+      if (!selected_[at.rest.begin]) continue;
+      const Function& function = profile.functions[at.rest.begin];
+      if (at.record == 0) {
+        InlineDepths(function, at.depths);
+        SubtreeSamples(function, at.samples);
+      }
+      for (uint32_t& i = at.record; i < function.records.size(); ++i) {
+        if (at.text.size() >= kFull) return;
+        print({function, i, at.depths[i], at.samples[i],
+               i == 0 && at.rest.begin == first},
+              at.text);
+      }
+    }
+  };
+  const std::vector<Batch> batches = SplitIntoBatches(profile);
+  std::vector<Cursor> cursors(subject_.flags.jobs);
+  return ParallelPipeline(
+      batches.size(), subject_.flags.jobs,
+      [&](size_t index, int worker) {
+        cursors[worker].rest = batches[index];
+        advance(cursors[worker]);
+        return absl::OkStatus();
+      },
+      [&](size_t, int worker) {
+        for (Cursor& at = cursors[worker]; !at.text.empty(); advance(at)) {
+          AFDO_RETURN_IF_ERROR(WriteStandardOutput(at.text));
+          at.text.clear();
+        }
+        return absl::OkStatus();
+      });
+}
+
+absl::StatusOr<std::vector<GcdaSelection>> SelectGcda(const Subject& subject) {
+  const ShowFlags& flags = subject.flags;
+  std::vector<GcdaSelection> files;
+  for (const auto& [path, file] : *subject.loaded.gcda) {
+    const bool whole = flags.all || flags.functions.Matches(path);
+    GcdaSelection selection = {path, file};
+    for (const GcdaFunction& function : file.functions) {
+      if (!function.placeholder &&
+          (whole ||
+           flags.functions.Matches(GcdaFunctionName(function.ident)))) {
+        selection.functions.push_back(&function);
+      }
+    }
+    std::ranges::stable_sort(selection.functions, {}, &GcdaFunction::ident);
+    if (whole || !selection.functions.empty())
+      files.push_back(std::move(selection));
+  }
+  if (files.empty() && !flags.all) return NoMatch(subject);
+  return files;
+}
+
+}  // namespace afdo

@@ -1,0 +1,199 @@
+#include "afdo/cli/show/show_command.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "afdo/analysis/pprof.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/cli/report/page.h"
+#include "afdo/cli/show/findings.h"
+#include "afdo/io/file.h"
+#include "gcov_model/canonicalize.h"
+
+namespace afdo {
+namespace {
+
+absl::Status CheckFlags(const ShowFlags& flags) {
+  const bool gates = flags.check || !flags.binary.empty();
+  const bool exports = !flags.html.empty() || !flags.pprof.empty();
+  const char* const fault =
+      flags.inputs.empty()        ? "no input; name the profile to show"
+      : flags.inputs.size() > 1   ? "more than one input; afdo_diff compares "
+                                    "profiles, and afdo_merge adds them"
+      : flags.gcc && !flags.check ? "--gcc needs --check"
+      : flags.min_match && flags.binary.empty() ? "--min-match needs --binary"
+      : gates && (flags.lists_functions() || exports)
+          ? "--check and --binary cannot be combined with --all, --function, "
+            "--html or --pprof"
+          : nullptr;
+  return fault == nullptr ? absl::OkStatus()
+                          : absl::InvalidArgumentError(fault);
+}
+
+std::string ShellWord(absl::string_view path) {
+  const bool plain = std::ranges::all_of(path, [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("+,-./:=@_", c);
+  });
+  // afdo_merge would take these for an option or a response file.
+  const bool special = path.size() > 1 && (path[0] == '-' || path[0] == '@');
+  const std::string word = absl::StrCat(special ? "./" : "", path);
+  if (plain) return word;
+  return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
+}
+
+std::string RepairCommand(const ShowFlags& flags, Format format) {
+  std::string compiler;
+  if (flags.gcc) {
+    compiler = absl::StrCat(" --gcc ", *flags.gcc);
+  } else if (format == Format::kGcovLegacy) {
+    compiler = " --gcc \"$(gcc -dumpversion | cut -d. -f1)\"";
+  }
+  return absl::StrCat("afdo_merge", compiler, " -o repaired.afdo ",
+                      ShellWord(flags.inputs[0]));
+}
+
+absl::StatusOr<Verdict> Check(const ShowFlags& flags, LoadedProfile& loaded) {
+  Verdict verdict = {flags.gcc     ? absl::StrCat("GCC ", *flags.gcc)
+                     : loaded.gcda ? loaded.Compilers()
+                     : loaded.info.format == Format::kGcovLegacy
+                         ? "GCC"
+                         : CompilersThatRead(loaded.info.format)};
+  AFDO_ASSIGN_OR_RETURN(verdict.problems,
+                        FindProblems(loaded, flags.gcc, flags.jobs));
+  if (std::ranges::any_of(verdict.problems, &Problem::repairable))
+    verdict.repair = RepairCommand(flags, loaded.info.format);
+  return verdict;
+}
+
+absl::StatusOr<int> Report(const ShowFlags& flags, const Findings& findings,
+                           const SymbolTable& symbols) {
+  AFDO_RETURN_IF_ERROR((flags.json ? PrintFindingsJson : PrintFindings)(
+      flags, findings, Names(symbols, !flags.no_demangle)));
+  return findings.passed() ? 0 : kGateFailed;
+}
+
+absl::StatusOr<int> RunGates(const ShowFlags& flags, LoadedProfile& loaded) {
+  const SymbolTable& symbols = loaded.profile.symbols;
+  Findings findings;
+  if (!flags.binary.empty()) {
+    if (loaded.gcda) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          loaded.path,
+          ": .gcda files hold no function names for --binary to look up"));
+    }
+    AFDO_ASSIGN_OR_RETURN(
+        findings.staleness,
+        MeasureStaleness(Survey(loaded, symbols.size(), flags.jobs), symbols,
+                         flags.binary, flags.limit()));
+    // The margin is for rounding: 0.29 * 100 is less than 29.
+    findings.matches_enough = 100 * findings.staleness->matched_share + 1e-10 >=
+                              flags.min_match.value_or(0);
+  }
+  if (flags.check) {
+    AFDO_ASSIGN_OR_RETURN(findings.verdict, Check(flags, loaded));
+  }
+  return Report(flags, findings, symbols);
+}
+
+absl::Status Show(const ShowFlags& flags, LoadedProfile& loaded) {
+  if (flags.lists_functions() || !flags.pprof.empty())
+    Canonicalize(loaded.profile, flags.jobs);
+  const SymbolTable& symbols = loaded.profile.symbols;
+  Overview overview = Survey(loaded, symbols.size(), flags.jobs);
+  AccountForContexts(loaded.profile, flags.jobs, overview);
+  const Subject subject = {
+      flags, loaded, overview, {symbols, !flags.no_demangle}};
+  if (!flags.html.empty()) {
+    AFDO_RETURN_IF_ERROR(WritePage({loaded.path, {{loaded, overview}}},
+                                   subject.names, flags.html));
+  }
+  if (!flags.pprof.empty()) {
+    AFDO_RETURN_IF_ERROR(Export(flags.pprof, [&](ByteSink& file) {
+      return WritePprof(loaded, !flags.no_demangle, file);
+    }));
+  }
+  if (flags.html == kStandardStream || flags.pprof == kStandardStream)
+    return absl::OkStatus();
+  if (flags.lists_functions())
+    return flags.json ? PrintListingJson(subject) : PrintListing(subject);
+  return flags.json ? PrintOverviewJson(subject) : PrintOverview(subject);
+}
+
+}  // namespace
+
+Command ShowCommand(ShowFlags& flags) {
+  OptionGroup output = OutputOptions(flags);
+  output.options.push_back({{"pprof"},
+                            "FILE",
+                            "Also write the profile in pprof's format.",
+                            SetText(flags.pprof)});
+  return {
+      .name = "afdo_show",
+      .arguments = "[OPTION]... PROFILE",
+      .summary =
+          "Shows what is in a GCC or LLVM sampled profile, or in a .gcda file "
+          "or directory. "
+          "Exits with 1 if a check fails, and with 2 on an error.",
+      .groups = {{"Detail",
+                  {{{"function"},
+                    "RE",
+                    "Print all of each function whose name matches, or into "
+                    "which a match is inlined. May be repeated.",
+                    [&](absl::string_view pattern) {
+                      return flags.functions.Add(pattern);
+                    }},
+                   {{"all"},
+                    "",
+                    "Print everything, in a stable order.",
+                    SetSwitch(flags.all)}}},
+                 {"Checks",
+                  {{{"check"},
+                    "",
+                    "Fail if the compiler would reject or misuse the profile.",
+                    SetSwitch(flags.check)},
+                   {{"gcc"},
+                    "N",
+                    "Check for GCC N, and for that release's own faults.",
+                    SetInteger(flags.gcc, 7, 16)},
+                   {{"binary"},
+                    "ELF",
+                    "Measure the share of samples whose functions this program "
+                    "still has.",
+                    SetText(flags.binary)},
+                   {{"min-match"},
+                    "PERCENT",
+                    "Fail if that share is lower.",
+                    SetReal(flags.min_match, 0, 100)}}},
+                 std::move(output)},
+      .examples =
+          {{"See the hottest functions", "afdo_show app.afdo"},
+           {"Stop a bad profile before a release",
+            "afdo_show --check --gcc 14 --binary app --min-match 90 app.afdo"},
+           {"Explore it in a browser", "afdo_show --html app.html app.afdo"}},
+      .add_operand = AppendText(flags.inputs)};
+}
+
+absl::StatusOr<int> RunShow(const ShowFlags& flags) {
+  AFDO_RETURN_IF_ERROR(CheckFlags(flags));
+  const std::string& path = flags.inputs[0];
+  // Never freed: the process is about to end, and freeing takes a while.
+  static absl::StatusOr<LoadedProfile>& loaded =
+      *new absl::StatusOr<LoadedProfile>(LoadAnyProfile(
+          path, {.jobs = flags.jobs, .keep_local_suffixes = flags.check}));
+  if (!loaded.ok()) {
+    if (!flags.check || (path != kStandardStream && !IdentityOf(path)))
+      return loaded.status();
+    const Problem unreadable = {
+        "unreadable", std::string(loaded.status().message()), {}, false};
+    return Report(flags, {Verdict{"any compiler", {unreadable}}},
+                  SymbolTable());
+  }
+  if (flags.check || !flags.binary.empty()) return RunGates(flags, *loaded);
+  AFDO_RETURN_IF_ERROR(Show(flags, *loaded));
+  return 0;
+}
+
+}  // namespace afdo

@@ -1,0 +1,228 @@
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "afdo/base/printable.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/cli/show/findings.h"
+#include "afdo/cli/show/gcda_text.h"
+#include "afdo/cli/show/listing.h"
+
+namespace afdo {
+namespace {
+
+void AddRanking(absl::string_view title, const std::vector<Ranked>& ranking,
+                const char* unit, const Names& names, Screen& screen) {
+  if (ranking.empty()) return;
+  std::vector<Row> rows;
+  rows.reserve(ranking.size());
+  for (const Ranked& entry : ranking) {
+    rows.push_back({{Percent(entry.share), Percent(entry.cumulative_share),
+                     Grouped(entry.samples), names.Label(entry.symbol)}});
+  }
+  screen.Heading(title);
+  screen.Table({"share", "cumul.", unit, "function"}, rows);
+}
+
+void AddSummary(const Subject& subject, bool every_percentile, Screen& screen) {
+  screen.Facts(FactsOf(subject.loaded, subject.overview));
+  if (subject.overview.samples == 0) return;
+  std::vector<Row> rows;
+  for (const auto& [cutoff, hot] :
+       subject.overview.statistics.summary.entries) {
+    if (every_percentile || cutoff == 500'000 || cutoff == 900'000 ||
+        cutoff == 990'000 || cutoff == 999'000) {
+      rows.push_back({{absl::StrCat(cutoff / 1e4, "%"), Grouped(hot.num_counts),
+                       Grouped(hot.min_count), ""}});
+    }
+  }
+  screen.Heading(subject.loaded.gcda ? "Working sets" : "Percentiles");
+  screen.Table({"share", subject.loaded.gcda ? "arcs" : "positions",
+                "smallest count", ""},
+               rows);
+}
+
+// The numbers at the start of a line, without a check of size for each.
+class LineStart {
+ public:
+  void Indent(size_t levels) {
+    // Fills of a fixed size are far quicker than one of a variable size.
+    for (size_t i = 0; i < levels; i += 16) std::memset(end_ + 2 * i, ' ', 32);
+    end_ += 2 * levels;
+  }
+  void Add(absl::string_view text) {
+    std::memcpy(end_, text.data(), text.size());
+    end_ += text.size();
+  }
+  void Add(uint64_t number) {
+    end_ = std::to_chars(end_, end_ + 20, number).ptr;
+  }
+  void AddUnlessZero(absl::string_view label, uint64_t number) {
+    if (number == 0) return;
+    Add(label);
+    Add(number);
+  }
+  absl::string_view text() const {
+    return {text_, static_cast<size_t>(end_ - text_)};
+  }
+
+  // Deeper lines give their depth as a number, or the text would be quadratic.
+  static constexpr uint32_t kMostLevels = 64;
+
+ private:
+  char text_[2 * kMostLevels + 256];
+  char* end_ = text_;
+};
+
+// The name comes last, so that it is what a narrow terminal cuts.
+void PrintRecord(const Listing::Place& place, const Listing& listing,
+                 const Screen& screen, std::string& out) {
+  const Function& function = place.function;
+  const Record& record = function.records[place.index];
+  LineStart line;
+  if (place.index != 0) {
+    const uint32_t level = place.depth + !record.is_body() + record.is_target();
+    line.Indent(std::min(level, LineStart::kMostLevels));
+    if (level > LineStart::kMostLevels) {
+      line.AddUnlessZero("[", level);
+      line.Add("] ");
+    }
+    if (!record.is_target()) {
+      line.Add(LineOf(record.location));
+      line.AddUnlessZero(".", DiscriminatorOf(record.location));
+      line.Add(": ");
+    }
+  }
+  if (record.is_body()) {
+    line.Add(place.index == 0 ? "function samples=" : "inlined samples=");
+    line.Add(place.samples);
+    line.AddUnlessZero(" total=", record.count);
+    if (place.index == 0) {
+      line.AddUnlessZero(" head=", function.head_count);
+      line.AddUnlessZero(" timestamp=", function.timestamp);
+    }
+    if (!function.extras.empty()) {
+      const BodyExtras& extras = function.extras[place.index];
+
+      line.AddUnlessZero(" checksum=", extras.checksum);
+      line.AddUnlessZero(" attributes=", extras.attributes);
+    }
+    line.Add(" ");
+  } else {
+    line.Add(record.count);
+    if (record.is_target()) line.Add(" -> ");
+  }
+  out.append(line.text().data(), line.text().size());
+  if (!record.is_position())
+    screen.AppendFitted(out, line.text().size(),
+                        listing.spelling(record.symbol()));
+  out += '\n';
+}
+
+void AddVerdict(const ShowFlags& flags, const Verdict& verdict,
+                Screen& screen) {
+  const std::vector<Problem>& problems = verdict.problems;
+  screen.Paragraph(
+      absl::StrCat(
+          flags.inputs[0], ": ",
+          problems.empty() ? "no problems" : Plural(problems.size(), "problem"),
+          " for ", verdict.compiler),
+      0, problems.empty() ? Style::kGood : Style::kBad);
+  for (const Problem& problem : problems) {
+    screen.Heading(problem.id);
+    screen.Paragraph(problem.explanation, 2);
+    const size_t shown = std::min(problem.symbols.size(), flags.limit());
+    for (size_t i = 0; i < shown; ++i) screen.Line("    " + problem.symbols[i]);
+    if (shown < problem.symbols.size())
+      screen.Paragraph(
+          absl::StrCat("and ", problem.symbols.size() - shown, " more"), 4);
+    if (!problem.repairable)
+      screen.Paragraph("afdo_merge cannot repair this; make the profile again.",
+                       2);
+  }
+  if (!verdict.repair.empty()) screen.Heading("To repair it:");
+}
+
+void AddStaleness(const ShowFlags& flags, const Findings& findings,
+                  const Names& names, Screen& screen) {
+  const Staleness& staleness = *findings.staleness;
+  screen.Heading(absl::StrCat("Match with ", flags.binary));
+  screen.Paragraph(
+      absl::StrCat(
+          Percent(staleness.matched_share),
+          " of the samples are in functions that it has (",
+          Grouped(staleness.matched_functions), " of ",
+          Grouped(staleness.matched_functions + staleness.missing_functions),
+          ")"),
+      2);
+  if (!findings.matches_enough) {
+    screen.Paragraph(
+        absl::StrCat("That is below --min-match ", *flags.min_match), 2,
+        Style::kBad);
+  }
+  AddRanking("Hottest functions that it lacks", staleness.hottest_missing,
+             "samples", names, screen);
+}
+
+}  // namespace
+
+absl::Status PrintOverview(const Subject& subject) {
+  const auto rank = [&](WideCount Heat::* measure) {
+    return Rank(subject.overview, subject.names.symbols(), measure,
+                subject.flags.limit());
+  };
+  const char* const unit = UnitOf(subject.loaded);
+  Screen screen;
+  screen.Heading(subject.loaded.path);
+  AddSummary(subject, false, screen);
+  AddRanking("Hottest functions", rank(&Heat::samples), unit, subject.names,
+             screen);
+  if (subject.overview.inlined_bodies != 0 ||
+      subject.loaded.profile.llvm.context_sensitive) {
+    AddRanking("Hottest functions, with inlined copies credited to their own",
+               rank(&Heat::own), unit, subject.names, screen);
+  }
+  return screen.Flush();
+}
+
+absl::Status PrintListing(const Subject& subject) {
+  Screen screen;
+  // No path is printed: git gives a textconv program a temporary file.
+  if (subject.flags.all) AddSummary(subject, true, screen);
+  if (subject.loaded.gcda) {
+    AFDO_ASSIGN_OR_RETURN(const std::vector<GcdaSelection> files,
+                          SelectGcda(subject));
+    for (const GcdaSelection& file : files) {
+      DescribeGcda(file, screen);
+      AFDO_RETURN_IF_ERROR(screen.Flush());
+    }
+    return screen.Flush();
+  }
+  AFDO_ASSIGN_OR_RETURN(const Listing listing,
+                        Listing::Select(subject, [&](SymbolId id) {
+                          return Printable(subject.names.Label(id));
+                        }));
+  AFDO_RETURN_IF_ERROR(screen.Flush());
+  return listing.Print([&](const Listing::Place& place, std::string& out) {
+    if (place.index == 0 && (subject.flags.all || !place.is_first)) out += '\n';
+    PrintRecord(place, listing, screen, out);
+  });
+}
+
+absl::Status PrintFindings(const ShowFlags& flags, const Findings& findings,
+                           const Names& names) {
+  Screen screen;
+  if (findings.staleness) AddStaleness(flags, findings, names, screen);
+  if (!findings.verdict) return screen.Flush();
+  if (findings.staleness) screen.BlankLine();
+  AddVerdict(flags, *findings.verdict, screen);
+  AFDO_RETURN_IF_ERROR(screen.Flush());
+  // Neither cut nor wrapped, so that it can be copied.
+  const std::string& repair = findings.verdict->repair;
+  return WriteStandardOutput(
+      repair.empty() ? "" : absl::StrCat("  ", Printable(repair), "\n"));
+}
+
+}  // namespace afdo
