@@ -5,6 +5,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/common/program.h"
 #include "afdo/io/file.h"
+#include "tools/bench/analysis_suite.h"
 #include "tools/bench/gcda_suite.h"
 #include "tools/bench/gcov_suite.h"
 #include "tools/bench/llvm_suite.h"
@@ -17,10 +18,12 @@ struct Flags {
   Settings settings;
   std::vector<std::string> directories;
   bool options = false;
+  bool analysis = false;
   bool llvm = false;
 };
 
 absl::Status RaceWorkload(const Flags& flags, const Workload& workload) {
+  if (flags.analysis) return RaceAnalysis(flags.settings, workload);
   if (!workload.format) return RaceGcdaMerge(flags.settings, workload);
   if (flags.options) return RaceOptions(flags.settings, workload);
   if (flags.llvm || workload.format > Format::kGcov3) {
@@ -67,6 +70,10 @@ Command BenchCommand(Flags& flags) {
                   "",
                   "Convert GCC profiles to LLVM's formats, and race on those.",
                   SetSwitch(flags.llvm)},
+                 {{"analysis"},
+                  "",
+                  "Time afdo_show and afdo_diff instead of the merge.",
+                  SetSwitch(flags.analysis)},
                  {{"programs"},
                   "DIR",
                   "Where our programs are.",
