@@ -1,5 +1,6 @@
 #include "afdo/cli/common/program.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
@@ -51,7 +52,17 @@ void CleanUpAndResend(int signal) {
   std::raise(signal);
 }
 
+// Else a file that we open would take the number, and get our messages.
+void OccupyClosedStandardStreams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // The wrong direction, so that using the stream still fails.
+    if (fcntl(stream, F_GETFD) < 0)
+      open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 void SetUpProcess() {
+  OccupyClosedStandardStreams();
   std::set_new_handler([] { Die("out of memory"); });
   std::set_terminate(DieOfException);
   for (const int signal :

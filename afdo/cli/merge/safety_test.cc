@@ -165,5 +165,14 @@ TEST_F(SafetyTest, RunningOutOfMemoryIsAMessage) {
               Succeeds());
 }
 
+TEST_F(SafetyTest, MessagesNeverLandInAFileWhenStandardStreamsAreClosed) {
+  ASSERT_THAT(Run("set -e; afdo_merge -o total a 2>&-; afdo_merge -j1 -o total "
+                  "a total <&- >&- 2>&-"),
+              Succeeds());
+  EXPECT_EQ(Load(Path("total")), Outline("f\n 1: 2"));
+  EXPECT_THAT(Run("afdo_merge -o - a >&-"),
+              IsRefusedWith("standard output: cannot write"));
+}
+
 }  // namespace
 }  // namespace afdo
