@@ -5,10 +5,10 @@
 #include <limits>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/gcda/gcda_tree.h"
 #include "afdo/io/directory.h"
 #include "afdo/io/file.h"
 
@@ -55,9 +55,7 @@ std::optional<absl::CivilDay> DateAtStart(absl::string_view text) {
 absl::StatusOr<int64_t> ModificationTime(const std::string& path) {
   std::vector<std::string> files = {""};
   if (IsDirectory(path)) {
-    AFDO_ASSIGN_OR_RETURN(files, ListFiles(path, [](absl::string_view name) {
-                            return absl::EndsWithIgnoreCase(name, ".gcda");
-                          }));
+    AFDO_ASSIGN_OR_RETURN(files, ListFiles(path, IsGcdaName));
   }
   int64_t newest = 0;
   for (const std::string& file : files) {

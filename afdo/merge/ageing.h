@@ -11,14 +11,6 @@
 
 namespace afdo {
 
-// Ages count back from the newest input and never from the clock, so that a
-// release can be made again.
-struct AgeingOptions {
-  std::optional<double> half_life_days;
-  std::optional<double> max_age_days;
-  bool date_from_mtime = false;
-};
-
 // The last real date from 1990 to 2199, as YYYY-MM-DD or YYYYMMDD, that is not
 // part of a longer number. A time, HHMM or HHMMSS, may follow directly.
 std::optional<absl::CivilDay> DateInPath(absl::string_view path);

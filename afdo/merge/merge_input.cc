@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/merge/ageing.h"
 #include "afdo/merge/normalize.h"
 
 namespace afdo {
@@ -27,6 +28,8 @@ absl::Status FinishWeights(const MergeOptions& options,
   for (MergeInput& input : inputs) {
     if (input.weight.is_zero()) input.left_out = "its weight is 0";
   }
+  // Only now, since a skipped input must not be the newest.
+  AFDO_RETURN_IF_ERROR(ApplyAgeing(options.ageing, inputs));
   if (options.normalize) return NormalizeWeights(inputs);
   for (MergeInput& input : inputs) {
     AFDO_ASSIGN_OR_RETURN(input.weight, input.weight.Times(input.freshness));

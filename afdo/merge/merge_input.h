@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -37,12 +38,21 @@ struct MergeInput {
   std::string sha256;
 };
 
+// Ages count back from the newest input and never from the clock, so that a
+// release can be made again.
+struct AgeingOptions {
+  std::optional<double> half_life_days;
+  std::optional<double> max_age_days;
+  bool date_from_mtime = false;
+};
+
 // When a bad input fails the merge, instead of being left out.
 enum class FailureMode { kAny, kAll, kNever };
 
 struct MergeOptions {
   int jobs = 1;
   FailureMode failure_mode = FailureMode::kAny;
+  AgeingOptions ageing;
   // Makes weights mean shares: see normalize.h.
   bool normalize = false;
   // Finds each input's samples, size and SHA-256.

@@ -174,5 +174,24 @@ TEST_F(AggregationTest, TheManifestOverwritesNoProfileAndNeedsASuccess) {
   EXPECT_THAT(List(), ::testing::ElementsAre("a"));
 }
 
+TEST_F(AggregationTest, ASkippedInputIsNotTheNewest) {
+  Sampled("2001-01-01", "a", 100);
+  Sampled("2001-01-02", "b", 100);
+  Write("2001-02-01", "");
+  ExpectMerge("--failure-mode=all --max-age 5 --half-life 1 2001-*",
+              "a\n 1: 50\nb\n 1: 100");
+  ExpectMerge(
+      "--failure-mode=all --max-age 5 --date-from=mtime 2001-01-01 gone",
+      "a\n 1: 100");
+}
+
+TEST_F(AggregationTest, WarnsWhenABlendLosesASide) {
+  Sampled("field/2001-03-01.gcov", "a", 1);
+  Sampled("bench/2001-01-01.gcov", "b", 1);
+  EXPECT_THAT(
+      ExpectMerge("-q --normalize --max-age 14 field bench", "a\n 1: 1"),
+      HasSubstr("every file of the directory that holds bench/"));
+}
+
 }  // namespace
 }  // namespace afdo

@@ -84,18 +84,18 @@ OptionGroup WeightOptions(MergeFlags& flags) {
             "DAYS",
             "Halve an input's weight for every DAYS that it is older than the "
             "newest.",
-            SetReal(flags.ageing.half_life_days, 1e-6, kMostDays)},
+            SetReal(flags.merge.ageing.half_life_days, 1e-6, kMostDays)},
            {{"max-age"},
             "DAYS",
             "Leave out inputs more than DAYS older than the newest.",
-            SetReal(flags.ageing.max_age_days, 0, kMostDays)},
+            SetReal(flags.merge.ageing.max_age_days, 0, kMostDays)},
            {{"date-from"},
             "SOURCE",
             "Date an input by the last YYYY-MM-DD or YYYYMMDD in its path "
             "(path, the default), or by "
             "its modification time (mtime).",
             [&](absl::string_view text) {
-              AFDO_ASSIGN_OR_RETURN(flags.ageing.date_from_mtime,
+              AFDO_ASSIGN_OR_RETURN(flags.merge.ageing.date_from_mtime,
                                     ParseChoice(text, {"path", "mtime"}));
               return absl::OkStatus();
             }},

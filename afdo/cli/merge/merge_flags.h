@@ -9,7 +9,6 @@
 #include "afdo/cli/merge/format_flags.h"
 #include "afdo/cli/merge/gcda_flags.h"
 #include "afdo/cli/merge/shaping_flags.h"
-#include "afdo/merge/ageing.h"
 #include "afdo/merge/merge_input.h"
 
 namespace afdo {
@@ -29,7 +28,6 @@ struct MergeFlags {
   // Files, directories and the lines of lists, in the order given.
   std::vector<MergeInput> arguments;
   MergeOptions merge = {.jobs = AvailableJobs()};
-  AgeingOptions ageing;
 
   FormatFlags format;
   ShapeOptions shaping;

@@ -1,11 +1,15 @@
 #include "afdo/cli/merge/merge_job.h"
 
+#include <csignal>
 #include <filesystem>
+#include <map>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/merge/progress.h"
+#include "afdo/formats/gcda/gcda_tree.h"
+#include "afdo/merge/ageing.h"
 
 namespace afdo {
 namespace {
@@ -37,7 +41,9 @@ absl::Status MergeJob::Start(std::vector<MergeInput> inputs) {
     }
     AFDO_ASSIGN_OR_RETURN(manifest_, OutputFile::Create(flags_.manifest));
   }
-  return ApplyAgeing(flags_.ageing, inputs_);
+  // If none can be skipped, those that are too old need not even be surveyed.
+  if (flags_.merge.failure_mode != FailureMode::kAny) return absl::OkStatus();
+  return ApplyAgeing(flags_.merge.ageing, inputs_);
 }
 
 absl::Status MergeJob::CheckPaths() {
@@ -78,15 +84,31 @@ absl::Status MergeJob::CheckPaths() {
   return absl::OkStatus();
 }
 
+// A blend that lacks one side is seldom what was meant.
+void MergeJob::WarnOfLostDirectories() const {
+  std::map<size_t, bool> contributes;
+  for (const MergeInput& input : inputs_)
+    contributes[input.directory] |= input.used() || input.weight.is_zero();
+  for (const MergeInput& input : inputs_) {
+    if (input.directory == 0 ||
+        std::exchange(contributes[input.directory], true))
+      continue;
+    console_.Warning(absl::StrCat("every file of the directory that holds ",
+                                  input.path, " was left out"));
+  }
+}
+
 absl::Status MergeJob::Merge(absl::FunctionRef<absl::Status(
                                  std::vector<MergeInput>&, const MergeOptions&)>
                                  merge) {
-  Progress progress(inputs_, total_bytes_, console_);
+  auto progress = std::make_unique<Progress>(inputs_, total_bytes_, console_);
   MergeOptions options = flags_.merge;
   options.describe_inputs = wants_manifest();
-  options.on_input_done = [&](size_t index) { progress.InputDone(index); };
-  options.on_progress = [&](double done) { progress.PartDone(done); };
+  options.on_input_done = [&](size_t index) { progress->InputDone(index); };
+  options.on_progress = [&](double done) { progress->PartDone(done); };
   AFDO_RETURN_IF_ERROR(merge(inputs_, options));
+  progress.reset();
+  WarnOfLostDirectories();
   if (is_running_total() && !inputs_[*running_total_].used()) {
     return absl::FailedPreconditionError(absl::StrCat(
         "the output ", flags_.output,

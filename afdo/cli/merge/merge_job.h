@@ -26,8 +26,8 @@ class MergeJob {
   const std::vector<GivenOption>& options() const { return options_; }
   const Console& console() const { return console_; }
 
-  // Waits for other merges into the same output, checks the inputs' paths
-  // against each other and the outputs, and applies their ages.
+  // Waits for other merges into the same output, and checks the inputs' paths
+  // against each other and the outputs.
   absl::Status Start(std::vector<MergeInput> inputs);
 
   // Runs `merge` with options that report its progress.
@@ -46,6 +46,7 @@ class MergeJob {
 
  private:
   absl::Status CheckPaths();
+  void WarnOfLostDirectories() const;
 
   const MergeFlags& flags_;
   const std::vector<GivenOption>& options_;
