@@ -1,5 +1,7 @@
 load("//tools:build_defs.bzl", "afdo_library", "afdo_program", "afdo_tests")
 
+exports_files(["corpus/gcda/stream"])
+
 afdo_library(
     name = "fuzz",
     deps = ["//:gcov_model"],

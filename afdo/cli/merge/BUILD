@@ -17,6 +17,7 @@ afdo_tests(
     data = [
         "//afdo/cli:afdo_merge",
         "//testdata",
+        "//tools/fuzz:corpus/gcda/stream",
     ],
     deps = ["//:gcov_model"],
 )

@@ -167,6 +167,8 @@ TEST_F(AggregationTest, TheManifestOverwritesNoProfileAndNeedsASuccess) {
   Sampled("a", "f", 1);
   EXPECT_THAT(Run("afdo_merge -o out --manifest ./a a"),
               IsRefusedWith("would overwrite the input"));
+  EXPECT_THAT(Run("afdo_merge -o out --manifest tree/a.gcda a"),
+              IsRefusedWith("names a .gcda file"));
   EXPECT_THAT(Run("afdo_merge -o out --manifest ./out a"),
               IsRefusedWith("the same file"));
   EXPECT_THAT(Run("afdo_merge -o out --manifest m a --function none"),

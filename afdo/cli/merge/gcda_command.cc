@@ -1,9 +1,9 @@
 #include "afdo/cli/merge/gcda_command.h"
 
 #include <algorithm>
-#include <csignal>
 #include <memory>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
@@ -94,10 +94,6 @@ class GcdaOutput {
   absl::Status Commit() {
     if (tree_ == nullptr) return file_->Commit(job_.is_running_total());
     if (job_.is_running_total()) AFDO_RETURN_IF_ERROR(tree_->MakeDurable());
-    // For good: a run that has changed the output must not seem to have failed.
-    sigset_t all;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, nullptr);
     return tree_->Commit();
   }
 
@@ -113,9 +109,7 @@ class GcdaOutput {
 
 void WarnIfInexact(Inexactness inexactness, const Console& console) {
   if (inexactness.saturated) {
-    console.Warning(
-        "some counts reached the largest that the format holds, and were "
-        "saturated");
+    console.Warning(kSaturationWarning);
   }
   if (inexactness.saturated || inexactness.rounded) {
     console.Warning(
@@ -158,13 +152,17 @@ absl::Status TranslateGcovTool(MergeFlags& flags) {
     }
     inputs[i].weight = gcda.weights[i];
   }
-  if (adds_to_output && !IdentityOf(flags.output).has_value())
-    inputs.erase(inputs.begin());
   return absl::OkStatus();
 }
 
 absl::Status MergeGcda(MergeJob& job) {
   const MergeFlags& flags = job.flags();
+  // A total must exist to be locked, or two first merges would lose one run.
+  const bool starts_total = flags.gcda.subcommand == "merge-stream" &&
+                            mkdir(flags.output.c_str(), 0777) == 0;
+  const absl::Cleanup remove_if_still_empty = [&] {
+    if (starts_total) rmdir(flags.output.c_str());
+  };
   AFDO_RETURN_IF_ERROR(job.Start(flags.arguments));
   GcdaOutput output(job);
   Inexactness inexactness;

@@ -39,6 +39,10 @@ absl::Status MergeJob::Start(std::vector<MergeInput> inputs) {
     if (SamePlace(flags_.manifest, flags_.output)) {
       return absl::InvalidArgumentError("--manifest and -o name the same file");
     }
+    if (IsGcdaName(flags_.manifest)) {
+      return absl::InvalidArgumentError(
+          "--manifest names a .gcda file, which could be part of an input");
+    }
     AFDO_ASSIGN_OR_RETURN(manifest_, OutputFile::Create(flags_.manifest));
   }
   // If none can be skipped, those that are too old need not even be surveyed.
@@ -126,10 +130,18 @@ absl::Status MergeJob::Finish(const std::vector<StepReport>& steps,
   }
   console_.Note(
       absl::StrCat("Merged data has ", output.functions, " functions"));
-  // Nothing that can fail, such as a write to a closed pipe, comes after this:
-  // repeating a run that seemed to fail would add to a running total twice.
+  // Repeating a run that seemed to fail would add to a running total twice. So
+  // from here on, no signal ends it, and an error says how far it got.
+  sigset_t all;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, nullptr);
   AFDO_RETURN_IF_ERROR(commit_output());
-  return wants_manifest() ? manifest_->Commit() : absl::OkStatus();
+  const absl::Status status =
+      wants_manifest() ? manifest_->Commit() : absl::OkStatus();
+  if (status.ok()) return status;
+  return {status.code(),
+          absl::StrCat(flags_.output, " was written, but not the manifest: ",
+                       status.message())};
 }
 
 }  // namespace afdo

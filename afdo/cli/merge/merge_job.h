@@ -14,6 +14,9 @@
 
 namespace afdo {
 
+inline constexpr absl::string_view kSaturationWarning =
+    "some counts reached the largest that the format holds, and were saturated";
+
 // One run of afdo_merge, in the steps that are the same for every kind of
 // profile: Start(), Merge(), and Finish() once the output is written.
 class MergeJob {

@@ -174,5 +174,14 @@ TEST_F(SafetyTest, MessagesNeverLandInAFileWhenStandardStreamsAreClosed) {
               IsRefusedWith("standard output: cannot write"));
 }
 
+TEST_F(SafetyTest, TwoFirstStreamsIntoOneTotalLoseNothing) {
+  EXPECT_THAT(Run(absl::StrCat("set -e; cp '",
+                               Runfile("tools/fuzz/corpus/gcda/stream"), R"(' s
+    (sleep 0.3; cat s) | afdo_merge merge-stream -o total &
+    afdo_merge merge-stream -o total s; wait $!
+    afdo_merge -o expected s s; diff -r expected total)")),
+              Succeeds());
+}
+
 }  // namespace
 }  // namespace afdo

@@ -22,7 +22,8 @@ absl::StatusOr<ShapeReport> ShapeAsAsked(const MergeJob& job, Merged& merged) {
                    flags.verbose, job.console());
   if (merged.profile.functions.empty() && !flags.allow_empty) {
     return absl::FailedPreconditionError(
-        "the output would have no functions, and GCC 16 would treat the whole "
+        "the output would have no functions, and a compiler may treat the "
+        "whole "
         "program as cold; use --allow-empty to write it anyway");
   }
   return report;
@@ -34,9 +35,7 @@ absl::Status Write(const MergeJob& job, Merged& merged, ByteSink& file) {
   AFDO_ASSIGN_OR_RETURN(const WriteReport report,
                         WriteProfile(merged.profile, merged.write, *sink));
   if (report.saturated) {
-    job.console().Warning(
-        "some counts reached the largest that the format holds, and were "
-        "saturated");
+    job.console().Warning(kSaturationWarning);
   }
   return sink->Finish();
 }
