@@ -8,6 +8,7 @@
 #include "absl/strings/strip.h"
 #include "afdo/base/demangle.h"
 #include "afdo/formats/llvm/hashed_names.h"
+#include "afdo/transform/clone_name.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {
@@ -36,7 +37,10 @@ bool NamePatterns::Matches(absl::string_view name) const {
       return RE2::PartialMatch({text.data(), text.size()}, *pattern);
     });
   };
-  return any_matches(name) || any_matches(Demangle(name));
+  // A clone goes with its function, into which fitting may fold it.
+  const absl::string_view base = BeforeFirstDot(name);
+  return any_matches(name) || any_matches(Demangle(name)) ||
+         (base != name && Matches(base));
 }
 
 void FilterFunctions(Profile& profile, const NamePatterns& patterns,

@@ -74,8 +74,10 @@ void FoldDottedNames(const Profile& profile, int jobs, Renamer& renamer) {
 // an input had been through a merge before.
 class FamilyFitter {
  public:
-  FamilyFitter(const Profile& profile, int jobs)
-      : symbols_(profile.symbols), uses_(SymbolUses(profile, jobs)) {
+  FamilyFitter(const Profile& profile, bool fold_clones, int jobs)
+      : symbols_(profile.symbols),
+        fold_clones_(fold_clones),
+        uses_(SymbolUses(profile, jobs)) {
     FindRoots(jobs);
   }
 
@@ -189,7 +191,8 @@ class FamilyFitter {
     if (roots_[id].text.size() == name.size() && file == symbols_.file(id) &&
         !family.has_rivals())
       return;
-    const CloneName clone = SplitCloneName(name);
+    CloneName clone = SplitCloneName(name);
+    if (fold_clones_) clone.stripped_suffixes.clear();
 
     std::optional<Hazard> hazard;
     if (file != symbols_.file(id)) {
@@ -224,6 +227,7 @@ class FamilyFitter {
   }
 
   const SymbolTable& symbols_;
+  bool fold_clones_;
   std::vector<uint8_t> uses_;
   std::vector<FileId> entry_of_file_;
   std::vector<Root> roots_;
@@ -236,14 +240,14 @@ class FamilyFitter {
 
 }  // namespace
 
-absl::Status FitNames(Profile& profile, Format format, int jobs,
-                      std::vector<Adjustment>& adjustments) {
+absl::Status FitNames(Profile& profile, Format format, bool fold_clones,
+                      int jobs, std::vector<Adjustment>& adjustments) {
   Renamer renamer;
   std::optional<FamilyFitter> fitter;  // It owns the new spellings.
   if (format == Format::kGcov1 || format == Format::kGcov2) {
     FoldDottedNames(profile, jobs, renamer);
   } else if (format == Format::kGcov3) {
-    fitter.emplace(profile, jobs).Plan(renamer);
+    fitter.emplace(profile, fold_clones, jobs).Plan(renamer);
   }
   return renamer.Apply(profile, jobs, adjustments);
 }

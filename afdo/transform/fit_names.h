@@ -13,8 +13,10 @@ namespace afdo {
 // Renames symbols so that the GCCs that read `format` give each function its
 // counts, by the rules in docs/compilers.md. No count is lost, and a second
 // call changes nothing. Other compilers' formats are left alone.
-absl::Status FitNames(Profile& profile, Format format, int jobs,
-                      std::vector<Adjustment>& adjustments);
+//
+// `fold_clones` also folds those that GCC 16 would add up by itself.
+absl::Status FitNames(Profile& profile, Format format, bool fold_clones,
+                      int jobs, std::vector<Adjustment>& adjustments);
 
 }  // namespace afdo
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/profile_sum.h"
 #include "afdo/transform/entry_count.h"
@@ -57,6 +58,24 @@ std::vector<Function> Cut(Function function, uint32_t levels) {
     places[i].index = piece.records.size();
     piece.records.push_back(record);
     if (!function.extras.empty()) piece.extras.push_back(function.extras[i]);
+  }
+  // The call becomes a target of its line. A line that has no count cannot be
+  // given one: that would add samples, or with 0 say that it never ran.
+  absl::flat_hash_map<std::pair<uint32_t, Location>, uint32_t> positions;
+  for (uint32_t i = 1; i < records.size(); ++i) {
+    if (records[i].is_position() && depths[i] % (levels + 1) == levels) {
+      positions[{records[i].parent, records[i].location}] = i;
+    }
+  }
+  for (size_t i = 1; i < records.size(); ++i) {
+    if (!starts_piece(i) || entries[i] == 0) continue;
+    const auto found =
+        positions.find(std::pair(records[i].parent, records[i].location));
+    if (found == positions.end()) continue;
+    const Place call = places[found->second];
+    pieces[call.piece].records.push_back(
+        Record::Target(call.index, records[i].symbol(), entries[i]));
+    if (!function.extras.empty()) pieces[call.piece].extras.emplace_back();
   }
   return pieces;
 }

@@ -108,8 +108,12 @@ absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
             [&] { return LimitNesting(profile, *options.max_nesting, jobs); });
 
   // From here on, limits and rankings see what the compiler will see.
+  const bool ranks = options.min_fraction || options.coverage_percent ||
+                     options.top_functions || options.size_limit ||
+                     options.max_call_targets > 0U;
   steps.RunUnreported(options.fit, [&] {
-    return FitNames(profile, write.format, jobs, report.adjustments);
+    return FitNames(profile, write.format, /*fold_clones=*/ranks, jobs,
+                    report.adjustments);
   });
   steps.RunUnreported(fit_release, [&] {
     return FitDiscriminators(profile, *options.gcc, jobs, report.adjustments);

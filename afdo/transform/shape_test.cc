@@ -258,5 +258,23 @@ TEST(LimitSize, KeepsAsManyOfTheHottestAsFit) {
               FailsWith("the hottest function alone takes"));
 }
 
+TEST(Clones, AreFilteredAndRankedWithTheirFunction) {
+  constexpr absl::string_view kInput =
+      "hot\n 1: 10\nhot.part.0\n 1: 10\nz\n 1: 15";
+  ShapeOptions without_hot;
+  ASSERT_OK(without_hot.drop_functions.Add("^hot$"));
+  for (const Format format : {Format::kGcov2, Format::kGcov3}) {
+    EXPECT_EQ(Shaped(kInput, without_hot, format), Outline("z\n 1: 15"));
+    EXPECT_EQ(Shaped(kInput, {.top_functions = 1}, format),
+              Outline("hot\n 1: 20"));
+  }
+}
+
+TEST(LimitNesting, AMovedCallBecomesATargetOfItsLine) {
+  EXPECT_EQ(
+      Shaped("f\n 1: 9 a:1\n 1: a\n  0: 6\n 2: b\n  0: 3", {.max_nesting = 0}),
+      Outline("f\n 1: 9 a:7\na head=6\n 0: 6\nb head=3\n 0: 3"));
+}
+
 }  // namespace
 }  // namespace afdo
