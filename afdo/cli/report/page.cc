@@ -103,6 +103,7 @@ class PageData {
   // Takes the widest node whose parent is in, until the budget is spent.
   void AddGraph(Json& data) {
     std::vector<const Profile*> profiles;
+    profiles.reserve(page_.profiles.size());
     for (const PageProfile& one : page_.profiles)
       profiles.push_back(&one.loaded.profile);
     const std::vector<GraphNode> nodes =

@@ -39,7 +39,7 @@ std::string ShellWord(absl::string_view path) {
   });
   // afdo_merge would take these for an option or a response file.
   const bool special = path.size() > 1 && (path[0] == '-' || path[0] == '@');
-  const std::string word = absl::StrCat(special ? "./" : "", path);
+  std::string word = absl::StrCat(special ? "./" : "", path);
   if (plain) return word;
   return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
 }
