@@ -4,32 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include "afdo/base/parallel.h"
+#include "gcov_model/sort_symbols.h"
 
 namespace afdo {
 namespace {
-
-// Ids are handed out as inputs list their names, which is in sorted runs, so
-// merging the runs takes far fewer string comparisons than a sort.
-void SortSymbols(const SymbolTable& symbols, int jobs,
-                 std::vector<SymbolId>& ids) {
-  constexpr size_t kWorthAThread = 4096;
-  const auto less = [&](SymbolId a, SymbolId b) { return symbols.Less(a, b); };
-  std::vector<std::vector<SymbolId>::iterator> bounds = {ids.begin()};
-  while (bounds.back() != ids.end()) {
-    bounds.push_back(std::is_sorted_until(bounds.back(), ids.end(), less));
-  }
-  const size_t runs = bounds.size() - 1;
-  for (size_t width = 1; width < runs; width *= 2) {
-    const size_t pairs = (runs + width - 1) / (2 * width);
-    ParallelFor(
-        pairs, ids.size() < kWorthAThread ? 1 : jobs, [&](size_t pair, int) {
-          const size_t first = pair * 2 * width;
-          std::inplace_merge(bounds[first], bounds[first + width],
-                             bounds[std::min(first + 2 * width, runs)], less);
-        });
-  }
-}
 
 // Puts functions' records in canonical order, reusing its buffers. The passes
 // are many and simple so that none has an unpredictable branch, or a store

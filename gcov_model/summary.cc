@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
+#include <iterator>
 #include <utility>
 
 namespace afdo {
@@ -87,6 +88,7 @@ struct alignas(64) Tally {
   uint64_t positions = 0;
   Count largest = 0;
   RawVector<Count> non_zero;
+  std::vector<RawVector<Count>> full;  // Small pieces fit the heap's gaps.
 
   void Add(const Function& function, Count limit) {
     const size_t start = non_zero.size();
@@ -103,6 +105,11 @@ struct alignas(64) Tally {
     non_zero.resize(next - non_zero.data());
     positions += seen;
     largest = most;
+    constexpr size_t kPieceSize = 512;
+    while (non_zero.size() >= kPieceSize) {
+      full.emplace_back(non_zero.end() - kPieceSize, non_zero.end());
+      non_zero.resize(non_zero.size() - kPieceSize);
+    }
   }
 };
 
@@ -121,6 +128,7 @@ Statistics Summarize(const Profile& profile, Count limit, int jobs) {
     summary.num_counts += tally.positions;
     result.saturated |= tally.largest >= limit;
     parts.push_back(std::move(tally.non_zero));
+    std::ranges::move(tally.full, std::back_inserter(parts));
   }
   CountRanking ranking(parts);
   const WideCount total = ranking.total();

@@ -3,7 +3,9 @@
 #define HAVE_DECL_BASENAME 1  // Or libiberty declares its own.
 #include <libiberty/demangle.h>
 
+#include <array>
 #include <csetjmp>
+#include <cstring>
 
 #include "absl/strings/match.h"
 
@@ -14,15 +16,18 @@ namespace {
 constexpr size_t kLongestSpelling = 64 << 10;
 
 struct Spelling {
-  std::string text;
+  std::array<char, kLongestSpelling> text;
+  size_t size = 0;
   std::jmp_buf too_long;
 };
 
 // The demanglers are C, work on the stack, and have no other way to stop.
 void Append(const char* piece, size_t size, void* opaque) {
   Spelling& spelling = *static_cast<Spelling*>(opaque);
-  if (spelling.text.append(piece, size).size() > kLongestSpelling)
+  if (size > kLongestSpelling - spelling.size)
     std::longjmp(spelling.too_long, 1);
+  std::memcpy(spelling.text.data() + spelling.size, piece, size);
+  spelling.size += size;
 }
 
 bool Spell(const char* name, Spelling& spelling) {
@@ -39,7 +44,9 @@ std::string Demangle(absl::string_view name) {
   if (!absl::StartsWith(name, "_Z") && !absl::StartsWith(name, "_R"))
     return text;
   Spelling spelling;
-  return Spell(text.c_str(), spelling) ? std::move(spelling.text) : text;
+  if (Spell(text.c_str(), spelling))
+    text.assign(spelling.text.data(), spelling.size);
+  return text;
 }
 
 }  // namespace afdo

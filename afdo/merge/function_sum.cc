@@ -29,7 +29,8 @@ void Prefetch(const RawVector<T>& items) {
   constexpr size_t kCacheLine = 64;
   const char* const bytes = reinterpret_cast<const char*>(items.data());
   for (size_t at = 0; at < items.size() * sizeof(T); at += kCacheLine) {
-    static_cast<void>(*static_cast<const volatile char*>(bytes + at));
+    __builtin_prefetch(bytes + at, /*rw=*/1);
+    asm volatile("");  // GCC would remove a loop that only prefetches.
   }
 }
 

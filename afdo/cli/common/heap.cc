@@ -10,7 +10,7 @@
 namespace afdo {
 
 // All threads share one heap, which is extended once and never shrinks, so no
-// page is faulted in twice. Past its start it asks for huge pages. Untouched
+// page is faulted in twice. Most of it asks for huge pages. Untouched
 // addresses cost nothing, and each step may fail harmlessly.
 void TuneHeap() {
   constexpr int kExtension = 1 << 30;
@@ -25,13 +25,19 @@ void TuneHeap() {
   std::free(trigger);
   mallopt(M_TOP_PAD, kHugePage);
 
-  // Huge pages can be slow to get, and only pay in a large merge.
-  constexpr int kSmallPagesFirst = 48 << 20;
   char* const end = static_cast<char*>(sbrk(0));
   if (end - start < kExtension) return;
-  char* const huge = start + kSmallPagesFirst;
-  madvise(huge - reinterpret_cast<uintptr_t>(huge) % getpagesize(), end - huge,
-          MADV_HUGEPAGE);
+  const auto boundary = [&](size_t offset) {
+    return start + offset +
+           -reinterpret_cast<uintptr_t>(start + offset) % kHugePage;
+  };
+  const auto use_huge_pages = [](char* from, const char* to) {
+    madvise(from, to - from, MADV_HUGEPAGE);
+  };
+  // A tiny merge ends before it would pay for clearing a huge page. And in one
+  // of a few tens of megabytes, a half-used last one would show in its memory.
+  use_huge_pages(boundary(512 << 10), boundary(18 << 20));
+  use_huge_pages(boundary(48 << 20), end);
 }
 
 }  // namespace afdo
