@@ -46,8 +46,10 @@ absl::StatusOr<bool> FuzzSampled(absl::string_view bytes) {
       !Write(first->profile, options).ok()) {
     options.format = Format::kLlvmExtBinary;
   }
-  AFDO_ASSIGN_OR_RETURN(const std::string written,
-                        Write(first->profile, options));
+  const absl::StatusOr<std::string> attempt = Write(first->profile, options);
+  if (absl::StrContains(attempt.status().message(), "cannot hash"))
+    return false;
+  AFDO_ASSIGN_OR_RETURN(const std::string written, attempt);
   if (first->profile.functions.empty() && written.empty()) return true;
   AFDO_ASSIGN_OR_RETURN(MergedProfile second, Read(written));
   AFDO_ASSIGN_OR_RETURN(const std::string rewritten,

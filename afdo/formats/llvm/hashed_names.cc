@@ -64,6 +64,12 @@ absl::Status HashNames(Profile& profile, int jobs) {
   absl::flat_hash_map<SymbolId, SymbolId> sources;
   for (SymbolId id = 0; id < map.size(); ++id) {
     if (uses[id] == 0) continue;
+    if (IsContext(symbols.name(id)) &&
+        (!profile.llvm.context_sensitive || uses[id] != kUsedAsFunction)) {
+      return absl::FailedPreconditionError(absl::StrCat(
+          "cannot hash ", symbols.name(id),
+          ", which is spelled as a context where a function's name belongs"));
+    }
     profile.llvm.unique_suffixes |=
         absl::StrContains(symbols.name(id), kUniqueSuffix);
     if (const auto [other, is_new] = sources.emplace(map[id], id); !is_new) {
