@@ -4,7 +4,7 @@
 # The Debian packages whose code is linked into the programs.
 readonly LINKED_PACKAGES=(
   libabsl-dev libc6-dev libelf-dev libre2-dev libssl-dev libstdc++6 libzstd-dev
-  nlohmann-json3-dev zlib1g-dev
+  libiberty-dev libprotozero-dev nlohmann-json3-dev node-d3 zlib1g-dev
 )
 
 # install_into PREFIX
@@ -39,7 +39,7 @@ package_into() (
   for package in "${LINKED_PACKAGES[@]}"; do
     install -D -m 644 "/usr/share/doc/$package/copyright" "$docs/licenses/$package"
   done
-  install -m 644 -t "$docs/licenses" /usr/share/common-licenses/{GPL-3,LGPL-2.1,LGPL-3}
+  install -m 644 -t "$docs/licenses" /usr/share/common-licenses/{GPL-2,GPL-3,LGPL-2.1,LGPL-3}
   dpkg-query -W "${LINKED_PACKAGES[@]}" >"$docs/licenses/VERSIONS"
   cp "$ROOT/NOTICE.md" "$docs/copyright"
 
