@@ -81,9 +81,9 @@ HotCounts NaiveReach(const std::vector<Count>& hottest_first, WideCount goal,
   HotCounts hot;
   WideCount sum = 0;
   for (const Count count : hottest_first) {
-    if (sum >= goal &&
-        !(whole_groups && hot.num_counts != 0 && count == hot.min_count))
-      break;
+    const bool in_last_group =
+        whole_groups && hot.num_counts != 0 && count == hot.min_count;
+    if (sum >= goal && !in_last_group) break;
     sum += count;
     hot = {count, hot.num_counts + 1};
   }

@@ -33,7 +33,7 @@ std::string PathIn(absl::string_view text, Exists exists) {
 }
 
 absl::StatusOr<MergeInput> ParseLine(absl::string_view line, Exists exists) {
-  const MergeInput unweighted = {.path = PathIn(line, exists)};
+  MergeInput unweighted = {.path = PathIn(line, exists)};
   const size_t separator = line.find_first_of(kSeparators);
   if (separator == absl::string_view::npos) return unweighted;
   const std::string first_field = Unquote(line.substr(0, separator));

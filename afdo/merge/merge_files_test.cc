@@ -32,6 +32,7 @@ class MergeTest : public SandboxTest {
                             const MergeOptions& options = {}) {
     return ToNaive(Unwrap(MergeFiles(inputs, options)).profile);
   }
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): MergeFiles changes it.
   static std::string MergeToBytes(std::vector<MergeInput> inputs, int jobs) {
     MergedProfile merged = Unwrap(MergeFiles(inputs, {.jobs = jobs}));
     StringSink sink;

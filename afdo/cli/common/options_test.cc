@@ -24,7 +24,7 @@ absl::StatusOr<Parsed> Parse(const std::vector<std::string>& arguments) {
                    {{"jobs", "j"}, "N", "", SetInteger(parsed.jobs, 1, 99)},
                    {{"quiet"}, "", "", SetSwitch(parsed.quiet)}}}},
       .add_operand = AppendText(parsed.operands)};
-  const absl::Status status = ParseOptions(command, arguments).status();
+  absl::Status status = ParseOptions(command, arguments).status();
   if (!status.ok()) return status;
   return parsed;
 }

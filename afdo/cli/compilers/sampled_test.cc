@@ -291,8 +291,8 @@ TEST_P(GccWithFilesTest, SameNamedInlinedCopiesKeepTheirOwnCounts) {
     const std::vector<std::string> outlines = {
         Caller("outer@p.c", "helper@p.c", 1) + "helper@p.c head=1000\n" +
             Branches(" ", 10),
-        Caller("caller@" + file, "helper@" + file, 3) + "helper@" + file +
-            " head=5000\n" + Branches(" ", 50)};
+        absl::StrCat(Caller("caller@" + file, "helper@" + file, 3), "helper@",
+                     file, " head=5000\n", Branches(" ", 50))};
     EXPECT_THAT(Fitted(outlines).counts, IsSupersetOf({70, 30, 700, 300}));
     EXPECT_THAT(Verbatim(outlines).counts, Not(Contains(700)));
   }

@@ -136,7 +136,7 @@ absl::Status MergeJob::Finish(const std::vector<StepReport>& steps,
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, nullptr);
   AFDO_RETURN_IF_ERROR(commit_output());
-  const absl::Status status =
+  absl::Status status =
       wants_manifest() ? manifest_->Commit() : absl::OkStatus();
   if (status.ok()) return status;
   return {status.code(),

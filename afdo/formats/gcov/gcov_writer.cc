@@ -138,7 +138,7 @@ class alignas(64) FunctionEncoder {
     out.U64(std::min(function.head_count, kMaxGccCount));
     if (timestamp) out.U64(function.timestamp);
     const size_t size = function.records.size();
-    counters_.resize(size);
+    if (counters_.size() < size) counters_.resize(size);
     char** const counters = counters_.data();
     const Record* const records = function.records.data();
     char* at = out.Extend(size * kTargetSize);
@@ -178,7 +178,7 @@ class alignas(64) FunctionEncoder {
   Buffer out;
 
  private:
-  RawVector<char*> counters_;
+  std::vector<char*> counters_;
 };
 
 absl::Status WriteFunctions(const Profile& profile, const WriteOptions& options,
