@@ -48,6 +48,7 @@ afdo_overlap_test(
     baseline = "//testdata:a.gcov",
     min_overlap = "0.99",
     profile = ":host6",
+    tags = ["rules"],
 )
 
 afdo_overlap_test(
@@ -68,5 +69,6 @@ afdo_tests(
         ":weighted",
         "//afdo/cli:afdo_merge",
     ],
+    tags = ["rules"],
     deps = [],
 )
