@@ -18,6 +18,9 @@ TEST(Weight, RefusesWhatIsNoWeight) {
   EXPECT_THAT(Weight::Parse("inf"), FailsWith("too large"));
   EXPECT_THAT(Weight::Parse("9223372036854775808"), FailsWith("too large"));
   EXPECT_EQ(Unwrap(Weight::Parse("9223372036854775807")).whole, kMaxGccCount);
+  EXPECT_THAT(Weight::Parse("-1e-400"), FailsWith("negative"));
+  EXPECT_EQ(Unwrap(Weight::Parse(" +1e-400")), (Weight{0, 1}));
+  EXPECT_TRUE(Unwrap(Weight::Parse("0.0e-400")).is_zero());
   EXPECT_EQ(Unwrap(Weight::Parse(" +2.5 ")), (Weight{2, uint64_t{1} << 63}));
 }
 

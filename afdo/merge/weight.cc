@@ -4,8 +4,11 @@
 #include <cmath>
 #include <limits>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/charconv.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 
 namespace afdo {
 
@@ -18,6 +21,12 @@ absl::StatusOr<Weight> Weight::Parse(absl::string_view text) {
   if (!absl::SimpleAtod(text, &value)) {
     return absl::InvalidArgumentError(
         absl::StrCat("weight '", text, "' is not a number"));
+  }
+  // Only from_chars() tells 0 from a number that is too small for a double.
+  text = absl::StripPrefix(absl::StripAsciiWhitespace(text), "+");
+  if (value == 0 &&
+      absl::from_chars(text.begin(), text.end(), value).ec != std::errc()) {
+    value = std::copysign(std::numeric_limits<double>::min(), value);
   }
   return FromDouble(value);
 }
