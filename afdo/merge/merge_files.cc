@@ -12,6 +12,7 @@
 #include "afdo/merge/input_kinds.h"
 #include "afdo/merge/profile_sum.h"
 #include "afdo/merge/remap.h"
+#include "afdo/merge/weigh_inputs.h"
 #include "gcov_model/canonicalize.h"
 
 namespace afdo {
@@ -158,15 +159,14 @@ absl::StatusOr<MergedProfile> MergeFiles(std::vector<MergeInput>& inputs,
                                          const MergeOptions& options,
                                          const FamilyOptions& family) {
   std::vector<InputReader> readers(inputs.size());
-  if (options.needs_survey()) {
-    AFDO_RETURN_IF_ERROR(
-        TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int) {
-          if (!inputs[i].used()) return absl::OkStatus();
-          return LeaveOutIfFailed(readers[i].Survey(inputs[i], options),
-                                  options.failure_mode, inputs[i]);
-        }));
-  }
-  AFDO_RETURN_IF_ERROR(FinishWeights(options, inputs));
+  AFDO_RETURN_IF_ERROR(WeighInputs(options, inputs, [&] {
+    if (!options.needs_survey()) return absl::OkStatus();
+    return TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int) {
+      if (!inputs[i].used()) return absl::OkStatus();
+      return LeaveOutIfFailed(readers[i].Survey(inputs[i], options),
+                              options.failure_mode, inputs[i]);
+    });
+  }));
 
   InputSum sum(options, family);
   AFDO_RETURN_IF_ERROR(

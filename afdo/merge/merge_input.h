@@ -20,7 +20,7 @@ struct MergeInput {
 
   std::string path;
   std::string listed_at;  // "LIST:LINE", if the path is from a list.
-  // FinishWeights() turns the user's weight into the effective one.
+  // WeighInputs() turns the user's weight into the effective one.
   Weight weight;
   // The directory argument that stands for this file, counted from 1, or 0.
   size_t directory = 0;
@@ -74,11 +74,6 @@ struct MergeOptions {
 // returned, and otherwise it is left out.
 absl::Status LeaveOutIfFailed(const absl::Status& outcome, FailureMode mode,
                               MergeInput& input);
-
-// Before the first input is added, and after the survey if there is one: fails
-// under kAll if no good input is left, and makes the weights effective.
-absl::Status FinishWeights(const MergeOptions& options,
-                           std::vector<MergeInput>& inputs);
 
 }  // namespace afdo
 

@@ -6,15 +6,18 @@
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/gcda/survey.h"
+#include "afdo/merge/weigh_inputs.h"
 
 namespace afdo {
 
 absl::Status GcdaMerge::Plan(const GcdaScaling& scaling,
                              const std::string& output) {
-  AFDO_RETURN_IF_ERROR(catalog_.Build(options_, output));
-  if (options_.needs_survey() || options_.describe_inputs)
-    AFDO_RETURN_IF_ERROR(SurveyGcda(catalog_, options_, inputs_));
-  AFDO_RETURN_IF_ERROR(FinishWeights(options_, inputs_));
+  AFDO_RETURN_IF_ERROR(WeighInputs(options_, inputs_, [&] {
+    AFDO_RETURN_IF_ERROR(catalog_.Build(options_, output));
+    return options_.needs_survey() || options_.describe_inputs
+               ? SurveyGcda(catalog_, options_, inputs_)
+               : absl::OkStatus();
+  }));
   catalog_.Prune();
   AFDO_RETURN_IF_ERROR(ScaleWeights(scaling.scale));
   if (!scaling.hottest_arc.has_value()) return absl::OkStatus();
