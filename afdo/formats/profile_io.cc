@@ -13,6 +13,7 @@
 #include "afdo/formats/llvm/binary_reader.h"
 #include "afdo/formats/llvm/llvm_writer.h"
 #include "afdo/formats/llvm/text_reader.h"
+#include "afdo/io/gcov_magic.h"
 #include "gcov_model/canonicalize.h"
 
 namespace afdo {
@@ -92,7 +93,7 @@ absl::Status ReadByContent(Input& input, const ReadTarget& target) {
   if (HasLlvmBinaryMagic(start)) return ReadLlvmBinary(input, target);
   if (IsLlvmText(start.substr(0, kSignatureSize)))
     return ReadLlvmText(input, target);
-  if (HasGcovMagic(start)) return ReadGcov(input, target);
+  if (OrderOfMagic(start)) return ReadGcov(input, target);
   const std::optional<absl::string_view> wrong =
       DescribeWrongFile(start.substr(0, kSignatureSize));
   return wrong.has_value() ? input.Error(0, *wrong)

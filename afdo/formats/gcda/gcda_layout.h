@@ -7,7 +7,6 @@
 
 namespace afdo::gcda {
 
-inline constexpr uint32_t kMagic = 0x67636461;        // "gcda"
 inline constexpr uint32_t kStreamMagic = 0x6763666e;  // "gcfn"
 
 inline constexpr uint32_t kFunctionTag = 0x01000000;

@@ -4,29 +4,16 @@
 #include <filesystem>
 #include <optional>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_layout.h"
+#include "afdo/io/gcov_magic.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
 namespace {
-
-std::optional<std::endian> OrderOf(absl::string_view start, uint32_t magic) {
-  for (const std::endian order : {std::endian::little, std::endian::big}) {
-    if (start.size() >= 4 && LoadU32(start.data(), order) == magic)
-      return order;
-  }
-  return std::nullopt;
-}
-
-bool IsGccRelease(uint32_t version) {
-  return absl::ascii_isupper(version >> 24) &&
-         absl::ascii_isdigit(version >> 16 & 0xff);
-}
 
 // The records of one file, which are all in the input's window.
 class RecordParser {
@@ -207,8 +194,7 @@ absl::Status ReadHeader(Input& input, GcdaHeader& header) {
   if (input.offset() + input.window().size() == 0)
     return input.Error(0, "the file is empty");
   if (input.window().size() < 4) return input.Truncated("the header");
-  const std::optional<std::endian> order =
-      OrderOf(input.window(), gcda::kMagic);
+  const std::optional<std::endian> order = OrderOfMagic(input.window());
   if (!order.has_value())
     return input.Error(input.offset(), "not a .gcda file");
   input.Skip(4);
@@ -230,9 +216,9 @@ absl::Status ReadHeader(Input& input, GcdaHeader& header) {
 }  // namespace
 
 GcdaContent GcdaContentOf(absl::string_view start) {
-  if (OrderOf(start, gcda::kStreamMagic).has_value())
+  if (OrderOfMagic(start, gcda::kStreamMagic).has_value())
     return GcdaContent::kStream;
-  const std::optional<std::endian> order = OrderOf(start, gcda::kMagic);
+  const std::optional<std::endian> order = OrderOfMagic(start);
   return order.has_value() && start.size() >= kGcdaSignatureSize &&
                  IsGccRelease(LoadU32(start.data() + 4, *order))
              ? GcdaContent::kFile
@@ -250,7 +236,7 @@ absl::StatusOr<std::string> ReadStreamedGcda(Input& input, GcdaFile& file) {
   AFDO_RETURN_IF_ERROR(input.ReadAll().status());
   const uint64_t start = input.offset();
   const std::optional<std::endian> order =
-      OrderOf(input.window(), gcda::kStreamMagic);
+      OrderOfMagic(input.window(), gcda::kStreamMagic);
   if (!order.has_value())
     return input.Error(start, "the stream's next file name is missing");
   WordCursor words(input, *order);
@@ -269,6 +255,17 @@ absl::StatusOr<std::string> ReadStreamedGcda(Input& input, GcdaFile& file) {
   }
   AFDO_RETURN_IF_ERROR(ReadGcda(input, file));
   return path;
+}
+
+absl::Status ReadGcdaStream(Input& input, StreamedGcdaConsumer consume) {
+  AFDO_ASSIGN_OR_RETURN(absl::string_view rest, input.ReadAll());
+  for (GcdaFile file; !rest.empty(); rest = input.window()) {
+    AFDO_ASSIGN_OR_RETURN(const std::string path,
+                          ReadStreamedGcda(input, file));
+    rest.remove_suffix(input.window().size());
+    AFDO_RETURN_IF_ERROR(consume(path, file, rest));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace afdo

@@ -30,6 +30,11 @@ absl::Status ReadGcda(Input& input, GcdaFile& file);
 // `.` or `..` in it.
 absl::StatusOr<std::string> ReadStreamedGcda(Input& input, GcdaFile& file);
 
+// Reads each file of a stream. `bytes` are its part of the input's window.
+using StreamedGcdaConsumer = absl::FunctionRef<absl::Status(
+    const std::string& path, const GcdaFile& file, absl::string_view bytes)>;
+absl::Status ReadGcdaStream(Input& input, StreamedGcdaConsumer consume);
+
 }  // namespace afdo
 
 #endif  // AFDO_FORMATS_GCDA_GCDA_READER_H_

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "afdo/formats/gcda/gcda_layout.h"
+#include "afdo/io/gcov_magic.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
@@ -21,7 +22,7 @@ class Encoder {
   absl::string_view Encode(RawVector<char>& buffer) {
     buffer.resize(MostBytes());
     next_ = buffer.data();
-    U32(gcda::kMagic);
+    U32(kGcovMagic);
     U32(file_.header.version);
     U32(file_.header.stamp);
     if (layout_.has_checksum) U32(file_.header.checksum);

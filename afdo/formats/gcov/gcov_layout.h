@@ -11,8 +11,6 @@
 
 namespace afdo::gcov {
 
-inline constexpr uint32_t kMagic = 0x67636461;
-
 inline constexpr uint32_t kSummaryTag = 0xa8000000;
 inline constexpr uint32_t kNamesTag = 0xaa000000;
 inline constexpr uint32_t kFunctionsTag = 0xac000000;

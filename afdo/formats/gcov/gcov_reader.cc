@@ -1,7 +1,5 @@
 #include "afdo/formats/gcov/gcov_reader.h"
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
@@ -9,24 +7,20 @@
 #include "afdo/formats/gcov/gcov_layout.h"
 #include "afdo/formats/gcov/gcov_names.h"
 #include "afdo/formats/gcov/timestamp_layout.h"
+#include "afdo/io/gcov_magic.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
 namespace gcov {
 namespace {
 
-std::endian ByteOrderOf(absl::string_view start) {
-  return start[0] == 'a' ? std::endian::little : std::endian::big;
-}
-
 absl::Status ReadHeader(WordCursor& cursor, FileInfo& info) {
-  const bool instrumented = IsInstrumentedGcov(cursor.input().window());
   info.foreign_byte_order = cursor.order() != std::endian::native;
   cursor.U32("the header");
   const uint32_t version = cursor.U32("the header");
   if (const std::optional<Format> format = GcovFormatOfVersion(version)) {
     info.format = *format;
-  } else if (instrumented) {
+  } else if (IsGccRelease(version)) {
     cursor.RejectLastWord(
         "this is an instrumented .gcda profile, which cannot be mixed with "
         "sampled profiles");
@@ -112,21 +106,9 @@ absl::Status ReadTrailer(WordCursor& cursor) {
 }  // namespace
 }  // namespace gcov
 
-bool HasGcovMagic(absl::string_view start) {
-  return absl::StartsWith(start, "adcg") || absl::StartsWith(start, "gcda");
-}
-
-bool IsInstrumentedGcov(absl::string_view start) {
-  if (start.size() < 8) return false;
-  // GCC 7 is "A7..", and 12 is "B2..".
-  const uint32_t version = LoadU32(&start[4], gcov::ByteOrderOf(start));
-  return absl::ascii_isupper(version >> 24) &&
-         absl::ascii_isdigit(version >> 16 & 0xff);
-}
-
 absl::Status ReadGcov(Input& input, const ReadTarget& target) {
   FileInfo& info = target.info;
-  WordCursor cursor(input, gcov::ByteOrderOf(input.window()));
+  WordCursor cursor(input, *OrderOfMagic(input.window()));
   AFDO_RETURN_IF_ERROR(gcov::ReadHeader(cursor, info));
   if (info.format == Format::kGcov3 &&
       gcov::NextWordIs(cursor, gcov::kSummaryTag)) {

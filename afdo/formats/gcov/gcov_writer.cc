@@ -9,6 +9,7 @@
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcov/gcov_layout.h"
+#include "afdo/io/gcov_magic.h"
 #include "afdo/io/words.h"
 #include "gcov_model/summary.h"
 
@@ -221,7 +222,7 @@ absl::StatusOr<WriteReport> WriteGcov(const Profile& profile,
                                       ByteSink& sink) {
   const Statistics statistics = Summarize(profile, kMaxGccCount, options.jobs);
   gcov::Buffer out;
-  out.U32(gcov::kMagic);
+  out.U32(kGcovMagic);
   out.U32(GcovVersionOf(options.format));
   out.U32(0);
   if (options.format == Format::kGcov3)
