@@ -2,16 +2,17 @@
 
 #include <sys/mman.h>
 
+#include <cstdlib>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_reader.h"
-#include "afdo/formats/gcda/gcda_tree.h"
 #include "afdo/formats/gcda/gcda_writer.h"
 #include "afdo/formats/profile_io.h"
-#include "afdo/merge/gcda/file_sum.h"
+#include "afdo/merge/gcda/gcda_merge.h"
 #include "afdo/merge/input_list.h"
 #include "afdo/merge/merge_files.h"
 #include "afdo/transform/shape.h"
@@ -19,10 +20,22 @@
 namespace afdo {
 namespace {
 
+// Bytes with a path.
+class MemoryFile {
+ public:
+  explicit MemoryFile(absl::string_view bytes) {
+    if (!WriteFully(file_.get(), bytes)) std::abort();
+  }
+  std::string path() const {
+    return absl::StrCat("/proc/self/fd/", file_.get());
+  }
+
+ private:
+  FileDescriptor file_{memfd_create("input", 0)};
+};
+
 absl::StatusOr<MergedProfile> Read(absl::string_view bytes) {
-  const FileDescriptor file(memfd_create("input", 0));
-  if (!WriteFully(file.get(), bytes)) return FileError("memory", "write");
-  return ReadProfile(absl::StrCat("/proc/self/fd/", file.get()));
+  return ReadProfile(MemoryFile(bytes).path());
 }
 
 absl::StatusOr<std::string> Write(Profile& profile,
@@ -71,30 +84,38 @@ absl::StatusOr<bool> FuzzSampled(absl::string_view bytes) {
   return true;
 }
 
-// A file is merged, with a weight, before it is written.
-absl::StatusOr<bool> FuzzGcda(absl::string_view bytes) {
-  Input input = Input::FromBytes("input", bytes);
-  absl::StatusOr<GcdaTree> tree = LoadGcdaTree(input);
-  if (!tree.ok()) return false;
-  for (auto& [path, file] : *tree) {
-    if (absl::StartsWith(path, "/") ||
-        absl::StrContains("/" + path + "/", "/../")) {
-      return absl::InternalError("a streamed name leads outside: " + path);
-    }
-    FileSum sum;
-    if (!sum.Add(file, path, Weight{3, uint64_t{1} << 63}).ok()) return false;
-    AFDO_RETURN_IF_ERROR(sum.Add(file, path, Weight()));
-    sum.Finish(file);
-    RawVector<char> buffer;
-    const std::string written(EncodeGcda(file, buffer));
-    Input again = Input::FromBytes("written", written);
-    AFDO_RETURN_IF_ERROR(ReadGcda(again, file));
-    if (EncodeGcda(file, buffer) != written) {
-      return absl::InternalError(
-          "the file changed when it was written and read");
-    }
+absl::Status CheckMergedGcda(const std::string& path, const GcdaFile& file) {
+  if (absl::StartsWith(path, "/") ||
+      absl::StrContains("/" + path + "/", "/../")) {
+    return absl::InternalError("a streamed name leads outside: " + path);
   }
-  return true;
+  RawVector<char> buffer;
+  const std::string written(EncodeGcda(file, buffer));
+  Input input = Input::FromBytes("written", written);
+  GcdaFile again;
+  AFDO_RETURN_IF_ERROR(ReadGcda(input, again));
+  if (EncodeGcda(again, buffer) == written) return absl::OkStatus();
+  return absl::InternalError("the file changed when it was written and read");
+}
+
+// A file or a stream is merged with itself, with a weight, and then written.
+absl::StatusOr<bool> FuzzGcda(absl::string_view bytes) {
+  const MemoryFile file(bytes);
+  std::vector<MergeInput> inputs = {
+      {.path = file.path(), .weight = {3, uint64_t{1} << 63}},
+      {.path = file.path()}};
+  const MergeOptions options;
+  GcdaMerge merge(inputs, options);
+  if (!merge.Plan().ok()) return false;
+  const std::vector<std::string> paths = merge.paths();
+  absl::Status survived;
+  const auto check = [&](size_t index, const GcdaFile& merged) {
+    survived.Update(CheckMergedGcda(paths[index], merged));
+    return survived;
+  };
+  const bool accepted = merge.Run(check).ok();
+  AFDO_RETURN_IF_ERROR(survived);
+  return accepted;
 }
 
 absl::StatusOr<bool> FuzzList(absl::string_view bytes) {
