@@ -21,8 +21,6 @@ constexpr std::array<absl::string_view, 5> kExtensions = {
 }  // namespace
 
 bool IsSampledProfileName(absl::string_view name) {
-  // macOS keeps a copied file's attributes in "._NAME".
-  if (absl::StartsWith(name, "._")) return false;
   if (CompressionOfName(name) != Compression::kNone)
     name = name.substr(0, name.rfind('.'));
   return std::ranges::any_of(kExtensions, [&](absl::string_view extension) {
@@ -30,7 +28,7 @@ bool IsSampledProfileName(absl::string_view name) {
   });
 }
 
-absl::StatusOr<std::vector<MergeInput>> ExpandDirectories(
+absl::StatusOr<std::optional<std::vector<MergeInput>>> ExpandDirectories(
     const std::vector<MergeInput>& arguments, const std::string& output) {
   const std::optional<FileIdentity> output_file = IdentityOf(output);
   std::vector<MergeInput> inputs;
@@ -47,10 +45,7 @@ absl::StatusOr<std::vector<MergeInput>> ExpandDirectories(
                             is_tree |= IsGcdaName(name);
                             return IsSampledProfileName(name);
                           }));
-    if (is_tree) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          argument.path, " is a tree of instrumented .gcda profiles"));
-    }
+    if (is_tree) return std::nullopt;
     const size_t before = inputs.size();
     ++directories;
     for (const std::string& file : files) {

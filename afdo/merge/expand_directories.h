@@ -1,6 +1,7 @@
 #ifndef AFDO_MERGE_EXPAND_DIRECTORIES_H_
 #define AFDO_MERGE_EXPAND_DIRECTORIES_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,9 +16,9 @@ namespace afdo {
 bool IsSampledProfileName(absl::string_view name);
 
 // Replaces each directory by the sampled profiles under it, apart from the
-// file at `output`. A directory with none is an error, and one with a .gcda
-// file is a FailedPrecondition.
-absl::StatusOr<std::vector<MergeInput>> ExpandDirectories(
+// file at `output`. A directory with none is an error. Gives nothing if
+// a directory has a .gcda file, since the inputs are then instrumented.
+absl::StatusOr<std::optional<std::vector<MergeInput>>> ExpandDirectories(
     const std::vector<MergeInput>& arguments, const std::string& output);
 
 }  // namespace afdo

@@ -34,10 +34,7 @@ absl::StatusOr<std::optional<std::vector<MergeInput>>> FindSampledProfiles(
       HasGcdaFile(flags.arguments, flags.merge.failure_mode)) {
     return std::nullopt;
   }
-  absl::StatusOr<std::vector<MergeInput>> files =
-      ExpandDirectories(flags.arguments, flags.output);
-  if (absl::IsFailedPrecondition(files.status())) return std::nullopt;
-  return files;
+  return ExpandDirectories(flags.arguments, flags.output);
 }
 
 absl::Status CheckOptionsApply(const std::vector<GivenOption>& options,
