@@ -11,7 +11,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/io/file.h"
-#include "afdo/io/output_file.h"
+#include "afdo/io/temporary.h"
 
 namespace afdo {
 
@@ -54,7 +54,8 @@ absl::StatusOr<std::vector<std::string>> ListFiles(
           (unsure && IsDirectory(JoinPath(path, name)))) {
         pending.emplace(linked || entry->d_type == DT_LNK,
                         JoinPath(relative, name));
-      } else if ((entry->d_type == DT_REG || unsure) && wanted(name)) {
+      } else if ((entry->d_type == DT_REG || unsure) &&
+                 !absl::StartsWith(name, "._") && wanted(name)) {
         files.push_back(JoinPath(relative, name));
       }
     }

@@ -14,7 +14,8 @@ bool IsDirectory(const std::string& path);
 
 // The files at any depth under `directory` whose names are `wanted`, as sorted
 // paths relative to it. Symlinks are followed, but each directory is visited
-// once, and what a killed merge left behind is passed over.
+// once. What a killed merge left behind is passed over, and so are the "._NAME"
+// files in which macOS keeps the attributes of a copy.
 absl::StatusOr<std::vector<std::string>> ListFiles(
     const std::string& directory,
     absl::FunctionRef<bool(absl::string_view name)> wanted);

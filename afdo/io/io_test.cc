@@ -111,7 +111,8 @@ TEST_F(IoTest, AnOutputAppearsOnlyOnCommit) {
 
 TEST_F(IoTest, ListsEachDirectoryOnceByItsRealName) {
   ASSERT_THAT(
-      Run("mkdir -p d/z/deep other && touch d/z/deep/f d/b d/skip other/g &&"
+      Run("mkdir -p d/z/deep other && touch d/z/deep/f d/{b,._b,skip} other/g "
+          "&&"
           "ln -s z d/latest && ln -s .. d/z/loop && ln -s ../other d/out"),
       Succeeds());
   EXPECT_THAT(

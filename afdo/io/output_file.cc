@@ -1,66 +1,17 @@
 #include "afdo/io/output_file.h"
 
 #include <fcntl.h>
-#include <linux/magic.h>
-#include <sys/file.h>
-#include <sys/vfs.h>
 
-#include <array>
-#include <atomic>
 #include <cerrno>
 #include <filesystem>
 #include <tuple>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/io/output_tree.h"
+#include "afdo/io/path.h"
 
 namespace afdo {
-namespace {
-
-namespace fs = std::filesystem;
-
-// A signal handler can only find these through a global.
-std::array<std::atomic<const char*>, 8> temporary_names;
-
-void SwapTemporaryName(const char* from, const char* to) {
-  for (std::atomic<const char*>& slot : temporary_names) {
-    const char* expected = from;
-    if (slot.compare_exchange_strong(expected, to)) return;
-  }
-}
-
-fs::path DirectoryOf(const fs::path& path) {
-  return path.has_parent_path() ? path.parent_path() : ".";
-}
-
-bool IsInProc(const fs::path& path) {
-  struct statfs system;
-  return statfs(DirectoryOf(path).c_str(), &system) == 0 &&
-         system.f_type == PROC_SUPER_MAGIC;
-}
-
-// Stops in /proc, where a link such as /dev/stdout's stands for an open file.
-// The last link may point to a file that does not exist yet.
-fs::path FollowSymlinks(fs::path path) {
-  constexpr int kMostLinks = 40;
-  for (int i = 0; i < kMostLinks && !IsInProc(path); ++i) {
-    std::error_code not_a_link;
-    const fs::path target = fs::read_symlink(path, not_a_link);
-    if (not_a_link) break;
-    path = path.parent_path() / target;
-  }
-  return path;
-}
-
-}  // namespace
-
-std::string TemporaryNameBeside(const std::string& path) {
-  return DirectoryOf(path) / absl::StrCat(kTemporaryPrefix, gettid(), ".",
-                                          absl::GetCurrentTimeNanos());
-}
 
 void CopyPermissions(const struct stat& old, int descriptor) {
   // Users may set a group that they are in, but only root an owner.
@@ -77,14 +28,13 @@ absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(
   return output;
 }
 
-OutputFile::~OutputFile() {
-  if (temporary_.empty()) return;
-  unlink(temporary_.c_str());
-  SwapTemporaryName(temporary_.c_str(), nullptr);
+void OutputFile::ChooseTemporaryName() {
+  temporary_ = TemporaryNameIn(DirectoryOf(destination_));
+  removal_.emplace([this] { unlink(temporary_.c_str()); });
 }
 
 absl::Status OutputFile::Open() {
-  const fs::path destination = FollowSymlinks(path_);
+  const std::filesystem::path destination = FollowSymlinks(path_);
   struct stat old;
   int descriptor = STDOUT_FILENO;
   if (path_ == kStandardStream) {
@@ -113,8 +63,7 @@ absl::Status OutputFile::OpenReplacement(const struct stat* old) {
                               O_TMPFILE | O_WRONLY | O_CLOEXEC, mode));
   // A nameless file can only be given a name through /proc.
   if (!file_.valid() || access("/proc/self/fd", F_OK) != 0) {
-    temporary_ = TemporaryNameBeside(destination_);
-    SwapTemporaryName(nullptr, temporary_.c_str());
+    ChooseTemporaryName();
     file_ = FileDescriptor(open(temporary_.c_str(),
                                 O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
   }
@@ -143,8 +92,7 @@ absl::Status OutputFile::Commit(bool durable) {
     };
     // A link cannot replace a file; that takes a second name for an instant.
     if (!link_as(destination_)) {
-      temporary_ = TemporaryNameBeside(destination_);
-      SwapTemporaryName(nullptr, temporary_.c_str());
+      ChooseTemporaryName();
       if (!link_as(temporary_)) return FileError(path_, "create");
     }
   }
@@ -160,40 +108,6 @@ absl::Status OutputFile::Commit(bool durable) {
     fsync(directory.get());
   }
   return absl::OkStatus();
-}
-
-absl::StatusOr<FileDescriptor> LockForUpdate(const std::string& path) {
-  // A byte that no file has: readers are not held up, and neither is a script
-  // that runs us under flock(1).
-  struct flock far_byte = {.l_type = F_WRLCK,
-                           .l_whence = SEEK_SET,
-                           .l_start = off_t{1} << 62,
-                           .l_len = 1};
-  while (true) {
-    struct stat status;
-    if (path == kStandardStream || stat(path.c_str(), &status) != 0)
-      return FileDescriptor();
-    const bool directory = S_ISDIR(status.st_mode);
-    if (!directory && !S_ISREG(status.st_mode)) return FileDescriptor();
-    FileDescriptor file(
-        open(path.c_str(), (directory ? O_RDONLY : O_RDWR) | O_CLOEXEC));
-    if (!file.valid()) return FileError(path, "write");
-    if (TEMP_FAILURE_RETRY(
-            directory ? flock(file.get(), LOCK_EX)
-                      : fcntl(file.get(), F_OFD_SETLKW, &far_byte)) != 0 ||
-        fstat(file.get(), &status) != 0) {
-      return FileError(path, "lock");
-    }
-    // Whoever held the lock may have replaced the file meanwhile.
-    if (IdentityOf(path) == IdentityOf(status)) return file;
-  }
-}
-
-void RemoveTemporaryFiles() {
-  for (const std::atomic<const char*>& slot : temporary_names) {
-    if (const char* name = slot.load(); name != nullptr) unlink(name);
-  }
-  OutputTree::RemoveStaged();
 }
 
 }  // namespace afdo

@@ -2,12 +2,14 @@
 #define AFDO_IO_OUTPUT_FILE_H_
 
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "absl/status/statusor.h"
 #include "afdo/io/byte_stream.h"
 #include "afdo/io/digest.h"
 #include "afdo/io/file.h"
+#include "afdo/io/temporary.h"
 
 namespace afdo {
 
@@ -21,8 +23,6 @@ class OutputFile : public ByteSink {
   static absl::StatusOr<std::unique_ptr<OutputFile>> Create(
       const std::string& path, Digest* digest = nullptr);
 
-  ~OutputFile() override;
-
   absl::Status Write(absl::string_view bytes) override;
 
   // With `durable`, the new bytes are on the disk before the old ones go, and
@@ -35,29 +35,18 @@ class OutputFile : public ByteSink {
 
   absl::Status Open();
   absl::Status OpenReplacement(const struct stat* old);
+  void ChooseTemporaryName();
 
   std::string path_;
   Digest* digest_;
   FileDescriptor file_;
   std::string destination_;  // After symlinks. Empty if written directly.
   std::string temporary_;    // The name that the file has so far, if any.
+  std::optional<ScopedRemoval> removal_;
 };
-
-// Waits until no other process is updating the file or directory at `path`,
-// and keeps others waiting while the result lives. If `path` is neither, there
-// is nothing to lock, and the result is not valid().
-absl::StatusOr<FileDescriptor> LockForUpdate(const std::string& path);
-
-// A new name in the directory that `path` is in.
-inline constexpr absl::string_view kTemporaryPrefix = ".afdo_merge.";
-std::string TemporaryNameBeside(const std::string& path);
 
 // Gives a replacement the mode and, as far as allowed, the owners of `old`.
 void CopyPermissions(const struct stat& old, int descriptor);
-
-// Removes the temporary names that trees, and file systems without O_TMPFILE,
-// make necessary. For a program to call from its signal handler.
-void RemoveTemporaryFiles();
 
 }  // namespace afdo
 

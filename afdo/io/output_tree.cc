@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 
-#include <atomic>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -14,14 +13,13 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/io/directory.h"
 #include "afdo/io/output_file.h"
+#include "afdo/io/path.h"
+#include "afdo/io/tree_journal.h"
 
 namespace afdo {
 namespace {
 
 namespace fs = std::filesystem;
-
-// A signal handler can only find the tree through a global.
-std::atomic<const OutputTree*> staged_tree;
 
 FileDescriptor OpenDirectory(const std::string& path, int from = AT_FDCWD) {
   return FileDescriptor(
@@ -36,11 +34,7 @@ absl::StatusOr<std::unique_ptr<OutputTree>> OutputTree::Create(
   tree->old_root_ = OpenDirectory(path);
   if (!tree->old_root_.valid() && errno != ENOENT)
     return FileError(path, "write a tree");
-  std::error_code error;
-  const fs::path destination =
-      fs::weakly_canonical(fs::absolute(path, error), error);
-  if (error) return absl::ErrnoToStatus(error.value(), path);
-  tree->destination_ = (destination / "").parent_path();
+  tree->destination_ = RealPath(path);
 
   std::set<std::string> directories;
   for (const std::string& file : files) {
@@ -57,13 +51,6 @@ absl::StatusOr<std::unique_ptr<OutputTree>> OutputTree::Create(
     AFDO_RETURN_IF_ERROR(tree->Inspect(entry, S_IFREG));
   AFDO_RETURN_IF_ERROR(tree->Stage());
   return tree;
-}
-
-OutputTree::~OutputTree() {
-  if (!staging_root_.valid()) return;
-  RemoveStaging();
-  // A handler that has taken this tree is about to end the process.
-  if (staged_tree.exchange(nullptr) == nullptr) pause();
 }
 
 absl::Status OutputTree::Error(const Entry& entry,
@@ -92,15 +79,17 @@ absl::Status OutputTree::Inspect(Entry& entry, mode_t type) const {
 }
 
 absl::Status OutputTree::Stage() {
-  const std::string beside = TemporaryNameBeside(destination_);
-  staging_ =
-      old_root_.valid() ? TemporaryNameBeside(destination_ + "/.") : beside;
+  const std::string beside = TemporaryNameIn(DirectoryOf(destination_));
+  staging_ = old_root_.valid() ? TemporaryNameIn(destination_) : beside;
+  removal_.emplace([this, first = staging_, beside] {
+    Remove(first);
+    Remove(beside);
+  });
   if (mkdir(staging_.c_str(), 0777) != 0) return FileError(path_, "create");
   // It stays inside a mount point, or a directory with a read-only parent.
   if (rename(staging_.c_str(), beside.c_str()) == 0) staging_ = beside;
   staging_root_ = OpenDirectory(staging_);
   if (!staging_root_.valid()) return FileError(path_, "create");
-  staged_tree = this;
   for (const Entry& entry : directories_) {
     if (entry.path != "." &&
         mkdirat(staging_root_.get(), entry.path.c_str(), 0777) != 0) {
@@ -150,78 +139,46 @@ bool OutputTree::CanBeSwapped() const {
 }
 
 absl::Status OutputTree::MoveOneByOne() const {
-  const int from = staging_root_.get();
-  const int to = old_root_.get();
-  // An exchange can be undone, but NFS has only the plain rename.
-  const auto exchange = [&](const Entry& entry) {
-    return entry.old.has_value() &&
-           renameat2(from, entry.path.c_str(), to, entry.path.c_str(),
-                     RENAME_EXCHANGE) == 0;
-  };
-  absl::Status status;
-  size_t moved = 0;
+  std::vector<TreeChange> changes;
   for (const Entry& entry : directories_) {
-    if (!entry.old.has_value() && mkdirat(to, entry.path.c_str(), 0777) != 0)
-      status.Update(Error(entry, "create"));
+    if (!entry.old.has_value())
+      changes.push_back({TreeChange::kNewDirectory, entry.path});
   }
-  while (status.ok() && moved < files_.size()) {
-    const char* const path = files_[moved].path.c_str();
-    if (exchange(files_[moved]) || renameat(from, path, to, path) == 0) {
-      ++moved;
-    } else {
-      status = Error(files_[moved], "replace");
-    }
+  for (const Entry& entry : files_) {
+    changes.push_back(
+        {entry.old ? TreeChange::kReplacedFile : TreeChange::kNewFile,
+         entry.path});
   }
-  if (status.ok()) return status;
-  while (moved-- > 0) {
-    if (!exchange(files_[moved]) && !files_[moved].old.has_value())
-      unlinkat(to, files_[moved].path.c_str(), 0);
-  }
-  for (const Entry& entry : std::views::reverse(directories_)) {
-    if (!entry.old.has_value()) unlinkat(to, entry.path.c_str(), AT_REMOVEDIR);
-  }
-  return status;
+  return ChangeTree(path_, staging_, changes, durable_);
 }
 
 absl::Status OutputTree::Commit() {
-  // Once it is in place, the tree is not the signal handler's to remove.
-  if (staged_tree.exchange(nullptr) == nullptr) pause();
-  absl::Status status;
   if (!old_root_.valid()) {
-    if (rename(staging_.c_str(), destination_.c_str()) == 0) {
-      staging_root_ = FileDescriptor();
-      return status;
-    }
-    status = FileError(path_, "create");
-  } else if (CanBeSwapped() &&
+    if (rename(staging_.c_str(), destination_.c_str()) != 0)
+      return FileError(path_, "create");
+  } else if (!CanBeSwapped() ||
              renameat2(AT_FDCWD, staging_.c_str(), AT_FDCWD,
-                       destination_.c_str(), RENAME_EXCHANGE) == 0) {
-    std::swap(old_root_, staging_root_);
-  } else {
-    status = MoveOneByOne();
+                       destination_.c_str(), RENAME_EXCHANGE) != 0) {
+    AFDO_RETURN_IF_ERROR(MoveOneByOne());
   }
   // The output is in place, so a failure here must not fail the run.
-  if (durable_) syncfs(old_root_.get());
-  staged_tree = this;
-  return status;
+  if (durable_) syncfs(staging_root_.get());
+  return absl::OkStatus();
 }
 
-// Removes only the names that this tree has, and allocates nothing. Threads
-// that are still writing may add files meanwhile, so it tries several times.
-void OutputTree::RemoveStaging() const {
+// Goes by name, which after a swap is the old tree's. Removes only the files
+// that this tree has, and allocates nothing. Threads that are still writing may
+// add files meanwhile, so it tries several times.
+void OutputTree::Remove(const std::string& staging) const {
   constexpr int kMostTries = 16;
+  const FileDescriptor root = OpenDirectory(staging);
   for (int tries = 0; tries < kMostTries; ++tries) {
+    if (rmdir(staging.c_str()) == 0 || errno != ENOTEMPTY) return;
     for (const Entry& entry : files_)
-      unlinkat(staging_root_.get(), entry.path.c_str(), 0);
+      unlinkat(root.get(), entry.path.c_str(), 0);
     for (const Entry& entry : std::views::reverse(directories_))
-      unlinkat(staging_root_.get(), entry.path.c_str(), AT_REMOVEDIR);
-    if (rmdir(staging_.c_str()) == 0 || errno != ENOTEMPTY) return;
+      unlinkat(root.get(), entry.path.c_str(), AT_REMOVEDIR);
   }
-}
-
-void OutputTree::RemoveStaged() {
-  if (const OutputTree* tree = staged_tree.exchange(nullptr))
-    tree->RemoveStaging();
 }
 
 }  // namespace afdo

@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "afdo/io/file.h"
+#include "afdo/io/temporary.h"
 
 namespace afdo {
 
@@ -18,17 +19,14 @@ namespace afdo {
 // then they are in a hidden directory. They replace files of the same names,
 // whose permissions they keep, and all else in the directory stays.
 //
-// A directory that is new, or holds nothing else, appears in one step. Into any
-// other the files are renamed one by one, and back if that fails, so a program
-// should block its signals first. There is one tree at a time in a process.
+// A directory that is new, or holds nothing else, appears in one step. Any
+// other is changed file by file, under a journal: see tree_journal.h.
 class OutputTree {
  public:
   // `files` are relative paths with no `.` or `..`. A symlink on the way to one
   // is an error, so nothing is written outside the directory.
   static absl::StatusOr<std::unique_ptr<OutputTree>> Create(
       const std::string& path, const std::vector<std::string>& files);
-
-  ~OutputTree();
 
   bool existed() const { return old_root_.valid(); }
 
@@ -39,9 +37,6 @@ class OutputTree {
   absl::Status MakeDurable();
 
   absl::Status Commit();
-
-  // Removes what is not committed. For RemoveTemporaryFiles().
-  static void RemoveStaged();
 
  private:
   struct Entry {
@@ -56,7 +51,7 @@ class OutputTree {
   absl::Status Error(const Entry& entry, absl::string_view action) const;
   bool CanBeSwapped() const;
   absl::Status MoveOneByOne() const;
-  void RemoveStaging() const;
+  void Remove(const std::string& staging) const;
 
   std::string path_;
   std::string destination_;         // Absolute, and after symlinks.
@@ -66,6 +61,7 @@ class OutputTree {
   std::string staging_;
   FileDescriptor staging_root_;
   bool durable_ = false;
+  std::optional<ScopedRemoval> removal_;
 };
 
 }  // namespace afdo

@@ -16,7 +16,8 @@
 #include "afdo/cli/common/help.h"
 #include "afdo/cli/common/man_page.h"
 #include "afdo/cli/common/response_files.h"
-#include "afdo/io/output_file.h"
+#include "afdo/io/file.h"
+#include "afdo/io/temporary.h"
 
 namespace afdo {
 namespace {

@@ -16,6 +16,7 @@ afdo_tests(
     name = "tests",
     data = [
         "//afdo/cli:afdo_merge",
+        "//afdo/cli:afdo_show",
         "//testdata",
         "//tools/fuzz:corpus/gcda/stream",
     ],

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <memory>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
@@ -157,12 +156,6 @@ absl::Status TranslateGcovTool(MergeFlags& flags) {
 
 absl::Status MergeGcda(MergeJob& job) {
   const MergeFlags& flags = job.flags();
-  // A total must exist to be locked, or two first merges would lose one run.
-  const bool starts_total = flags.gcda.subcommand == "merge-stream" &&
-                            mkdir(flags.output.c_str(), 0777) == 0;
-  const absl::Cleanup remove_if_still_empty = [&] {
-    if (starts_total) rmdir(flags.output.c_str());
-  };
   AFDO_RETURN_IF_ERROR(job.Start(flags.arguments));
   GcdaOutput output(job);
   Inexactness inexactness;

@@ -189,10 +189,12 @@ TEST_F(GcdaCommandTest, MergesIntoOneRunningTotalLoseNothing) {
   ASSERT_THAT(Check(R"(
     mkdir total; cp b/main.gcda one.gcda
     for i in {1..8}; do afdo_merge -q -o total total a & done; wait
+    timeout 60 flock total afdo_merge -o total total a; touch total/main.o
+    for i in {1..8}; do afdo_merge -q -o total total a & done; wait
     afdo_merge -o one.gcda one.gcda a/main.gcda)"),
               Succeeds());
-  EXPECT_EQ(Runs("total/main.gcda"), 8);
-  EXPECT_EQ(Runs("total/lib/work.gcda"), 8);
+  EXPECT_EQ(Runs("total/main.gcda"), 17);
+  EXPECT_EQ(Runs("total/lib/work.gcda"), 17);
   EXPECT_EQ(Runs("one.gcda"), 2);
 }
 

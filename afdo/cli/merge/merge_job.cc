@@ -1,7 +1,6 @@
 #include "afdo/cli/merge/merge_job.h"
 
 #include <csignal>
-#include <filesystem>
 #include <map>
 
 #include "absl/container/flat_hash_map.h"
@@ -9,45 +8,51 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/merge/progress.h"
 #include "afdo/formats/gcda/gcda_tree.h"
-#include "afdo/merge/ageing.h"
+#include "afdo/io/directory.h"
+#include "afdo/io/path.h"
+#include "afdo/io/tree_journal.h"
+#include "afdo/io/update_lock.h"
 
 namespace afdo {
-namespace {
-
-// The paths need not exist yet.
-bool SamePlace(const std::string& a, const std::string& b) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  return a == b || (fs::weakly_canonical(fs::absolute(a, error), error) ==
-                        fs::weakly_canonical(fs::absolute(b, error), error) &&
-                    !error);
-}
-
-}  // namespace
 
 absl::Status MergeJob::Start(std::vector<MergeInput> inputs) {
   inputs_ = std::move(inputs);
   // Before any path is looked at, since the lock's holder may replace the file.
   absl::StatusOr<FileDescriptor> lock = LockForUpdate(flags_.output);
+  // A stream starts its total. Only under the lock is it sure to be the first.
+  if (flags_.gcda.subcommand == "merge-stream" && !IdentityOf(flags_.output))
+    inputs_.erase(inputs_.begin());
   AFDO_RETURN_IF_ERROR(CheckPaths());
   if (lock.ok()) {
     lock_ = *std::move(lock);
+    if (IsDirectory(flags_.output))
+      AFDO_RETURN_IF_ERROR(UndoUnfinishedChanges(flags_.output));
   } else if (is_running_total()) {
     return lock.status();
   }
-  if (!flags_.manifest.empty()) {
-    if (SamePlace(flags_.manifest, flags_.output)) {
-      return absl::InvalidArgumentError("--manifest and -o name the same file");
-    }
-    if (IsGcdaName(flags_.manifest)) {
-      return absl::InvalidArgumentError(
-          "--manifest names a .gcda file, which could be part of an input");
-    }
+  return wants_manifest() ? OpenManifest() : absl::OkStatus();
+}
+
+absl::Status MergeJob::OpenManifest() {
+  const std::string output = RealPath(flags_.output);
+  if (RealPath(flags_.manifest) == output)
+    return absl::InvalidArgumentError("--manifest and -o name the same file");
+  if (IsGcdaName(flags_.manifest)) {
+    return absl::InvalidArgumentError(
+        "--manifest names a .gcda file, which could be part of an input");
+  }
+  // In a tree that is yet to appear, it must wait for the tree.
+  if (!IdentityOf(output) && DirectoryOf(RealPath(flags_.manifest)) == output)
+    return absl::OkStatus();
+  AFDO_ASSIGN_OR_RETURN(manifest_, OutputFile::Create(flags_.manifest));
+  return absl::OkStatus();
+}
+
+absl::Status MergeJob::WriteManifest(const std::string& json) {
+  if (manifest_ == nullptr) {
     AFDO_ASSIGN_OR_RETURN(manifest_, OutputFile::Create(flags_.manifest));
   }
-  // If none can be skipped, those that are too old need not even be surveyed.
-  if (flags_.merge.failure_mode != FailureMode::kAny) return absl::OkStatus();
-  return ApplyAgeing(flags_.merge.ageing, inputs_);
+  return manifest_->Write(json);
 }
 
 absl::Status MergeJob::CheckPaths() {
@@ -124,10 +129,9 @@ absl::Status MergeJob::Merge(absl::FunctionRef<absl::Status(
 absl::Status MergeJob::Finish(const std::vector<StepReport>& steps,
                               const OutputDescription& output,
                               absl::FunctionRef<absl::Status()> commit_output) {
-  if (wants_manifest()) {
-    AFDO_RETURN_IF_ERROR(
-        manifest_->Write(ManifestJson(inputs_, options_, steps, output)));
-  }
+  const std::string json =
+      wants_manifest() ? ManifestJson(inputs_, options_, steps, output) : "";
+  if (manifest_ != nullptr) AFDO_RETURN_IF_ERROR(WriteManifest(json));
   console_.Note(
       absl::StrCat("Merged data has ", output.functions, " functions"));
   // Repeating a run that seemed to fail would add to a running total twice. So
@@ -136,8 +140,10 @@ absl::Status MergeJob::Finish(const std::vector<StepReport>& steps,
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, nullptr);
   AFDO_RETURN_IF_ERROR(commit_output());
+  if (!wants_manifest()) return absl::OkStatus();
   absl::Status status =
-      wants_manifest() ? manifest_->Commit() : absl::OkStatus();
+      manifest_ == nullptr ? WriteManifest(json) : absl::OkStatus();
+  if (status.ok()) status = manifest_->Commit();
   if (status.ok()) return status;
   return {status.code(),
           absl::StrCat(flags_.output, " was written, but not the manifest: ",

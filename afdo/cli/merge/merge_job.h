@@ -29,8 +29,8 @@ class MergeJob {
   const std::vector<GivenOption>& options() const { return options_; }
   const Console& console() const { return console_; }
 
-  // Waits for other merges into the same output, and checks the inputs' paths
-  // against each other and the outputs.
+  // Waits for other merges into the same output, and undoes one that was cut
+  // off. Checks the inputs' paths against each other and the outputs.
   absl::Status Start(std::vector<MergeInput> inputs);
 
   // Runs `merge` with options that report its progress.
@@ -40,7 +40,7 @@ class MergeJob {
 
   // Whether the output replaces one of the inputs, and so must be durable.
   bool is_running_total() const { return running_total_.has_value(); }
-  bool wants_manifest() const { return manifest_ != nullptr; }
+  bool wants_manifest() const { return !flags_.manifest.empty(); }
 
   // Writes the manifest, and makes it appear after `commit_output` succeeds.
   absl::Status Finish(const std::vector<StepReport>& steps,
@@ -49,6 +49,8 @@ class MergeJob {
 
  private:
   absl::Status CheckPaths();
+  absl::Status OpenManifest();
+  absl::Status WriteManifest(const std::string& json);
   void WarnOfLostDirectories() const;
 
   const MergeFlags& flags_;

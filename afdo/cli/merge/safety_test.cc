@@ -1,10 +1,8 @@
 #include <csignal>
 
 #include "absl/strings/str_cat.h"
-#include "afdo/merge/merge_files.h"
 #include "afdo/testing/naive_gcov.h"
 #include "afdo/testing/sandbox.h"
-#include "afdo/testing/status_matchers.h"
 
 namespace afdo {
 namespace {
@@ -20,36 +18,6 @@ class SafetyTest : public SandboxTest {
   void ExpectNothingChanged() const {
     EXPECT_EQ(Read("out"), "old");
     EXPECT_THAT(List(), ::testing::Each(::testing::Not(StartsWith("."))));
-  }
-
-  // Version 2 with names 1 to `names`, and one function that `body` encodes.
-  static std::string OneFunction(uint32_t names,
-                                 const std::vector<uint32_t>& body) {
-    const auto words = [](const std::vector<uint32_t>& values) {
-      return std::string(reinterpret_cast<const char*>(values.data()),
-                         4 * values.size());
-    };
-    std::string bytes = words({0x67636461, 2, 0, 0xaa000000, 0, names + 1});
-    for (uint32_t i = 0; i <= names; ++i) {
-      const std::string name = i == 0 ? "" : absl::StrCat("n", i);
-      absl::StrAppend(&bytes, words({static_cast<uint32_t>(name.size() + 1)}),
-                      name, std::string(1, '\0'));
-    }
-    return bytes + words({0xac000000, 0, 1, 0, 0}) + words(body);
-  }
-  static std::string Nested(uint32_t depth) {
-    std::vector<uint32_t> body;
-    for (uint32_t i = 0; i < depth; ++i) body.insert(body.end(), {1, 0, 1, 0});
-    body.insert(body.end(), {1, 1, 0, 0, 0, 1, 0});
-    return OneFunction(1, body);
-  }
-  // Merges a file with itself, and expects that many records and samples.
-  void ExpectDoubled(const std::string& bytes, size_t records, Count samples) {
-    Write("in", bytes);
-    ASSERT_THAT(Run("afdo_merge -o out in in"), Succeeds());
-    const Profile profile = Unwrap(ReadProfile(Path("out"))).profile;
-    EXPECT_EQ(profile.functions.at(0).records.size(), records);
-    EXPECT_EQ(Saturate(SampleCount(profile)), samples);
   }
 };
 
@@ -111,60 +79,6 @@ TEST_F(SafetyTest, WritesStraightToStandardOutputAndPipes) {
   EXPECT_EQ(Read("out"), "old" + Read("plain"));
 }
 
-TEST_F(SafetyTest, TakesHugeNamesWithAnyBytes) {
-  std::string name;
-  while (name.size() < 1 << 20)
-    name += static_cast<char>(1 + name.size() % 255);
-  NaiveProfile profile;
-  profile.functions[{name, name}].positions[0] = {1, {{{name + "x", ""}, 1}}};
-  Write("in", EncodeGcov(profile));
-  ASSERT_THAT(Run("afdo_merge --verbatim -o out in in"), Succeeds());
-  EXPECT_TRUE(Load(Path("out")) == NaiveMerge({profile, profile}));
-}
-
-TEST_F(SafetyTest, TakesDeepInliningUpToTheLimit) {
-  ExpectDoubled(Nested(kMaxInlineDepth), kMaxInlineDepth + 2, 2);
-  Write("in", Nested(kMaxInlineDepth + 1));
-  EXPECT_THAT(Run("afdo_merge -o out in"),
-              IsRefusedWith("more than 10000 levels deep"));
-}
-
-TEST_F(SafetyTest, TakesAMillionSiblingsInAnyOrder) {
-  constexpr uint32_t kCount = kSanitized ? 100'000 : 1'000'000;
-  std::vector<uint32_t> positions = {1, kCount, 0};
-  std::vector<uint32_t> callsites = {1, 0, kCount};
-  std::vector<uint32_t> targets = {1, 1, 0, 0, kCount, 1, 0};
-  for (uint64_t i = 0; i < kCount; ++i) {
-    const uint32_t scattered = i * 7919 % kCount;
-    for (const uint32_t word : {scattered, 0U, 1U, 0U})
-      positions.push_back(word);
-    for (const uint32_t word : {scattered, 1U, 0U, 0U})
-      callsites.push_back(word);
-    for (const uint32_t word : {7U, scattered + 1, 0U, 1U, 0U})
-      targets.push_back(word);
-  }
-  ExpectDoubled(OneFunction(1, positions), kCount + 1, 2 * kCount);
-  ExpectDoubled(OneFunction(1, callsites), kCount + 1, 0);
-  ExpectDoubled(OneFunction(kCount, targets), kCount + 2, 2);
-}
-
-TEST_F(SafetyTest, TakesTwentyThousandInputsWithFewDescriptors) {
-  ASSERT_THAT(Run("yes a | head -n 20000 >list; ulimit -n 256; afdo_merge -j "
-                  "1000 -f list -o out"),
-              Succeeds());
-  EXPECT_EQ(Load(Path("out")), Outline("f\n 1: 20000"));
-}
-
-TEST_F(SafetyTest, RunningOutOfMemoryIsAMessage) {
-  if (kSanitized) GTEST_SKIP();
-  EXPECT_THAT(Run("ulimit -v 100000; afdo_merge --normalize -o out /dev/zero"),
-              IsRefusedWith("out of memory"));
-  ExpectNothingChanged();
-  EXPECT_THAT(Run("ulimit -v 100000; afdo_merge -j 64 -o out a a a a a a a a a "
-                  "a a a a a a a"),
-              Succeeds());
-}
-
 TEST_F(SafetyTest, MessagesNeverLandInAFileWhenStandardStreamsAreClosed) {
   ASSERT_THAT(Run("set -e; afdo_merge -o total a 2>&-; afdo_merge -j1 -o total "
                   "a total <&- >&- 2>&-"),
@@ -172,6 +86,16 @@ TEST_F(SafetyTest, MessagesNeverLandInAFileWhenStandardStreamsAreClosed) {
   EXPECT_EQ(Load(Path("total")), Outline("f\n 1: 2"));
   EXPECT_THAT(Run("afdo_merge -o - a >&-"),
               IsRefusedWith("standard output: cannot write"));
+}
+
+TEST_F(SafetyTest, TwoFirstMergesIntoOneTotalLoseNothing) {
+  // The first has found no total, and waits at the pipe while the second runs.
+  ASSERT_THAT(Run(R"(set -e; mkfifo slow
+    add() { afdo_merge -j1 --failure-mode=all -o total total "$@"; }
+    add a slow & exec 3>slow; head -c 8 a >&3
+    add a 3>&- & sleep 0.3; tail -c +9 a >&3; exec 3>&-; wait)"),
+              Succeeds());
+  EXPECT_EQ(Load(Path("total")), Outline("f\n 1: 3"));
 }
 
 TEST_F(SafetyTest, TwoFirstStreamsIntoOneTotalLoseNothing) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "afdo/io/input.h"
@@ -13,6 +14,13 @@
 namespace afdo {
 
 bool IsGcdaName(absl::string_view name);
+
+// The .gcda files under `directory`, as sorted relative paths, apart from those
+// in an `output` directory inside it. The other files go to `check_other`. None
+// is an error, unless `directory` is the output, and so is a half-changed tree.
+absl::StatusOr<std::vector<std::string>> ListGcdaTree(
+    const std::string& directory, const std::string& output,
+    absl::FunctionRef<absl::Status(const std::string& path)> check_other);
 
 // Opens a file under libgcov's lock, which is held until its end is read, so
 // that a program that is exiting is never seen half way through its update.

@@ -1,10 +1,8 @@
 #include "afdo/merge/gcda/catalog.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
@@ -17,20 +15,12 @@
 namespace afdo {
 namespace {
 
-namespace fs = std::filesystem;
-
 // The user's mistake and not the input's, so no failure mode excuses it.
 absl::Status MixingError(absl::string_view name) {
   return absl::AbortedError(
       absl::StrCat(name,
                    ": this is a sampled profile, which cannot be mixed with "
                    "instrumented .gcda profiles"));
-}
-
-// The start of the relative paths in `directory` that are under `output`.
-std::string PrefixOf(const std::string& output, const std::string& directory) {
-  std::error_code unknown;
-  return (fs::relative(output, directory, unknown) / "").string();
 }
 
 Count HottestArc(const GcdaFile& file) {
@@ -86,28 +76,15 @@ GcdaCatalog::File& GcdaCatalog::FileAt(const std::string& path) {
 absl::Status GcdaCatalog::AddDirectory(size_t input,
                                        const std::string& output) {
   const std::string& directory = inputs_[input].path;
-  AFDO_ASSIGN_OR_RETURN(std::vector<std::string> paths,
-                        ListFiles(directory, [](absl::string_view name) {
-                          return IsGcdaName(name) || IsSampledProfileName(name);
-                        }));
-  if (IsDirectory(output)) {
-    std::erase_if(paths, [prefix = PrefixOf(output, directory)](auto& path) {
-      return !prefix.empty() && absl::StartsWith(path, prefix);
-    });
-  }
   // Reports from gcov also end in .gcov, so only the content can tell.
-  const auto is_other = [](const std::string& path) {
-    return !absl::EndsWith(path, ".gcda");
+  const auto refuse_sampled = [&](const std::string& path) {
+    return IsSampledProfileName(path) &&
+                   IsSampledFile(JoinPath(directory, path))
+               ? MixingError(JoinPath(directory, path))
+               : absl::OkStatus();
   };
-  for (const std::string& path : paths) {
-    if (is_other(path) && IsSampledFile(JoinPath(directory, path)))
-      return MixingError(JoinPath(directory, path));
-  }
-  std::erase_if(paths, is_other);
-  if (paths.empty() && IdentityOf(directory) != IdentityOf(output)) {
-    return absl::NotFoundError(
-        absl::StrCat(directory, ": the directory holds no .gcda files"));
-  }
+  AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> paths,
+                        ListGcdaTree(directory, output, refuse_sampled));
   const std::lock_guard lock(mutex_);
   for (const std::string& path : paths) FileAt(path).on_disk[input] = true;
   return absl::OkStatus();
@@ -153,18 +130,15 @@ absl::Status GcdaCatalog::AddStream(size_t input, absl::string_view bytes) {
     run.clear();
     run_max = 0;
   };
-  for (GcdaFile file; !stream.window().empty();) {
-    const absl::string_view start = stream.window();
-    AFDO_ASSIGN_OR_RETURN(const std::string path,
-                          ReadStreamedGcda(stream, file));
+  const auto add = [&](const std::string& path, const GcdaFile& file,
+                       absl::string_view held) {
     if (run.contains(path)) end_run();
     run.insert(path);
     run_max = std::max(run_max, HottestArc(file));
-    copies.emplace_back(
-        path,
-        Source{.input = input,
-               .held = start.substr(0, start.size() - stream.window().size())});
-  }
+    copies.emplace_back(path, Source{.input = input, .held = held});
+    return absl::OkStatus();
+  };
+  AFDO_RETURN_IF_ERROR(ReadGcdaStream(stream, add));
   end_run();
   for (const auto& [path, source] : copies) FileAt(path).held.push_back(source);
   return absl::OkStatus();

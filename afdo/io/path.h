@@ -1,0 +1,24 @@
+#ifndef AFDO_IO_PATH_H_
+#define AFDO_IO_PATH_H_
+
+#include <string>
+
+// Where a path leads.
+
+namespace afdo {
+
+// Stops in /proc, where a link such as /dev/stdout's stands for an open file.
+// The last link may point to a file that does not exist yet.
+std::string FollowSymlinks(const std::string& path);
+
+// Absolute, after symlinks, and with no slash at the end. It need not exist.
+std::string RealPath(const std::string& path);
+
+// "." for a bare name.
+std::string DirectoryOf(const std::string& path);
+
+bool IsInProc(const std::string& path);
+
+}  // namespace afdo
+
+#endif  // AFDO_IO_PATH_H_
