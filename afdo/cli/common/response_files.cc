@@ -11,6 +11,8 @@ namespace afdo {
 namespace {
 
 constexpr int kMaxNesting = 16;
+// A few files that each name the next many times would never end.
+constexpr int kMaxNestedFiles = 10'000;
 
 absl::Status SplitWords(const TextLine& line, std::vector<std::string>& words) {
   const std::string& text = line.text;
@@ -41,7 +43,8 @@ absl::Status SplitWords(const TextLine& line, std::vector<std::string>& words) {
 }
 
 absl::Status Expand(const std::vector<std::string>& arguments, int nesting,
-                    bool& options_ended, std::vector<std::string>& expanded) {
+                    int& nested_files, bool& options_ended,
+                    std::vector<std::string>& expanded) {
   for (const std::string& argument : arguments) {
     options_ended |= argument == "--";
     if (options_ended || argument.size() < 2 || argument[0] != '@') {
@@ -53,12 +56,18 @@ absl::Status Expand(const std::vector<std::string>& arguments, int nesting,
           absl::StrCat(argument.substr(1), ": response files nest more than ",
                        kMaxNesting, " deep; does one name itself?"));
     }
+    if (nesting > 0 && ++nested_files > kMaxNestedFiles) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(argument.substr(1), ": response files name more than ",
+                       kMaxNestedFiles, " others"));
+    }
     AFDO_ASSIGN_OR_RETURN(const std::vector<TextLine> lines,
                           ReadTextLines(argument.substr(1)));
     std::vector<std::string> words;
     for (const TextLine& line : lines)
       AFDO_RETURN_IF_ERROR(SplitWords(line, words));
-    AFDO_RETURN_IF_ERROR(Expand(words, nesting + 1, options_ended, expanded));
+    AFDO_RETURN_IF_ERROR(
+        Expand(words, nesting + 1, nested_files, options_ended, expanded));
   }
   return absl::OkStatus();
 }
@@ -68,8 +77,10 @@ absl::Status Expand(const std::vector<std::string>& arguments, int nesting,
 absl::StatusOr<std::vector<std::string>> ExpandResponseFiles(
     const std::vector<std::string>& arguments) {
   std::vector<std::string> expanded;
+  int nested_files = 0;
   bool options_ended = false;
-  AFDO_RETURN_IF_ERROR(Expand(arguments, 0, options_ended, expanded));
+  AFDO_RETURN_IF_ERROR(
+      Expand(arguments, 0, nested_files, options_ended, expanded));
   return expanded;
 }
 
