@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "afdo/merge/remap.h"
-
 namespace afdo {
 namespace {
 
@@ -60,22 +58,6 @@ std::vector<uint32_t> FunctionsBySymbol(const Profile& profile) {
   for (uint32_t i = 0; i < profile.functions.size(); ++i)
     indices[profile.functions[i].symbol()] = i;
   return indices;
-}
-
-void MoveToTable(Profile& profile, SymbolTable& symbols, int jobs,
-                 absl::Span<const SymbolId> then) {
-  std::vector<SymbolId> map = symbols.Import(profile.symbols);
-  for (SymbolId& id : map) id = id < then.size() ? then[id] : id;
-  ForEachFunction(profile, jobs, [&](size_t index, int) {
-    for (Record& record : profile.functions[index].records)
-      record.MapSymbol(map.data());
-  });
-}
-
-absl::Status DropFiles(Profile& profile, int jobs) {
-  return RemapFiles(profile,
-                    std::vector<FileId>(profile.symbols.file_count(), kNoFile),
-                    jobs);
 }
 
 }  // namespace afdo

@@ -69,14 +69,6 @@ class RecordIndex {
 // For each symbol, its top-level function's index, or RecordIndex::kAbsent.
 std::vector<uint32_t> FunctionsBySymbol(const Profile& profile);
 
-// Gives the records of `profile` the ids that `symbols` has for them. Threads
-// may do so together. Ids that `then` covers are replaced by their entries.
-void MoveToTable(Profile& profile, SymbolTable& symbols, int jobs,
-                 absl::Span<const SymbolId> then = {});
-
-// Joins the symbols that differ only in their file.
-absl::Status DropFiles(Profile& profile, int jobs);
-
 }  // namespace afdo
 
 #endif  // AFDO_ANALYSIS_OVERLAP_H_

@@ -102,6 +102,20 @@ absl::Status RemapFiles(Profile& profile, absl::Span<const FileId> map,
   return RemapSymbols(profile, ids, jobs);
 }
 
+void MoveToTable(Profile& profile, SymbolTable& symbols, int jobs,
+                 absl::Span<const SymbolId> then) {
+  std::vector<SymbolId> map = symbols.Import(profile.symbols);
+  for (SymbolId& id : map) id = id < then.size() ? then[id] : id;
+  ForEachFunction(profile, jobs, [&](size_t index, int) {
+    ReplaceSymbols(profile.functions[index], map.data(), map.data());
+  });
+}
+
+absl::Status DropFiles(Profile& profile, int jobs) {
+  const std::vector<FileId> none(profile.symbols.file_count(), kNoFile);
+  return none.size() == 1 ? absl::OkStatus() : RemapFiles(profile, none, jobs);
+}
+
 absl::Status JoinDuplicateRecords(Function& function) {
   FunctionSum sum;
   FunctionSum::Scratch scratch;

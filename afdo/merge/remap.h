@@ -26,6 +26,14 @@ absl::Status RemapSymbols(Profile& profile, absl::Span<const SymbolId> map,
 absl::Status RemapFiles(Profile& profile, absl::Span<const FileId> map,
                         int jobs);
 
+// Gives the records of `profile` the ids that `symbols` has for them. Threads
+// may do so together. Ids that `then` covers are replaced by their entries.
+void MoveToTable(Profile& profile, SymbolTable& symbols, int jobs,
+                 absl::Span<const SymbolId> then = {});
+
+// Joins the symbols that differ only in their file.
+absl::Status DropFiles(Profile& profile, int jobs);
+
 // Merges the records of a function that a change has made coincide.
 absl::Status JoinDuplicateRecords(Function& function);
 

@@ -81,8 +81,7 @@ absl::StatusOr<std::vector<std::string>> Convert(MergedProfile& merged,
   if (!HasFiles(to) && profile.symbols.file_count() > 1) {
     losses.AddIf(!IsGcov(to), "source files",
                  "added up the functions that only they told apart");
-    const std::vector<FileId> no_files(profile.symbols.file_count(), kNoFile);
-    AFDO_RETURN_IF_ERROR(RemapFiles(profile, no_files, jobs));
+    AFDO_RETURN_IF_ERROR(DropFiles(profile, jobs));
   }
   if (to != Format::kLlvmExtBinary) {
     DropExtBinaryTraits(profile.llvm, to, losses);
