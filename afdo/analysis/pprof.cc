@@ -129,7 +129,8 @@ class PprofWriter {
 
 absl::Status WritePprof(const LoadedProfile& loaded, bool demangle,
                         ByteSink& file) {
-  const std::unique_ptr<ByteSink> sink = Compress(Compression::kGzip, file);
+  const std::unique_ptr<ByteSink> sink =
+      Compress(Compression::kGzip, file, /*quickly=*/true);
   PprofWriter writer(loaded.profile.symbols, demangle, *sink);
   writer.AddHeader(loaded.gcda ? "arcs" : "samples");
   for (const Function& function : loaded.profile.functions)

@@ -32,12 +32,12 @@ class Codec {
 
 class GzipCodec : public Codec {
  public:
-  explicit GzipCodec(bool compress) : compress_(compress) {
+  GzipCodec(bool compress, int level) : compress_(compress) {
     constexpr int kGzipWindow = 16 + MAX_WBITS;
-    const int result =
-        compress ? deflateInit2(&stream_, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
-                                kGzipWindow, 8, Z_DEFAULT_STRATEGY)
-                 : inflateInit2(&stream_, kGzipWindow);
+    const int result = compress
+                           ? deflateInit2(&stream_, level, Z_DEFLATED,
+                                          kGzipWindow, 8, Z_DEFAULT_STRATEGY)
+                           : inflateInit2(&stream_, kGzipWindow);
     if (result != Z_OK) throw std::bad_alloc();
   }
   ~GzipCodec() override {
@@ -107,9 +107,12 @@ class ZstdCodec : public Codec {
   ZSTD_DCtx* decoder_;
 };
 
-std::unique_ptr<Codec> MakeCodec(Compression compression, bool compress) {
-  if (compression == Compression::kGzip)
-    return std::make_unique<GzipCodec>(compress);
+std::unique_ptr<Codec> MakeCodec(Compression compression, bool compress,
+                                 bool quickly = false) {
+  if (compression == Compression::kGzip) {
+    return std::make_unique<GzipCodec>(
+        compress, quickly ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION);
+  }
   return std::make_unique<ZstdCodec>(compress);
 }
 
@@ -160,8 +163,8 @@ class DecompressingSource : public ByteSource {
 
 class CompressingSink : public ByteSink {
  public:
-  CompressingSink(Compression compression, ByteSink& sink)
-      : codec_(MakeCodec(compression, true)), sink_(sink) {}
+  CompressingSink(Compression compression, ByteSink& sink, bool quickly)
+      : codec_(MakeCodec(compression, true, quickly)), sink_(sink) {}
 
   absl::Status Write(absl::string_view bytes) override {
     while (!bytes.empty()) AFDO_RETURN_IF_ERROR(Step(bytes, false).status());
@@ -228,10 +231,11 @@ std::unique_ptr<ByteSource> Decompress(Compression compression,
                                                std::move(source));
 }
 
-std::unique_ptr<ByteSink> Compress(Compression compression, ByteSink& sink) {
+std::unique_ptr<ByteSink> Compress(Compression compression, ByteSink& sink,
+                                   bool quickly) {
   if (compression == Compression::kNone)
     return std::make_unique<ForwardingSink>(sink);
-  return std::make_unique<CompressingSink>(compression, sink);
+  return std::make_unique<CompressingSink>(compression, sink, quickly);
 }
 
 }  // namespace afdo

@@ -29,8 +29,10 @@ std::unique_ptr<ByteSource> Decompress(Compression compression,
                                        std::unique_ptr<ByteSource> source);
 
 // Compresses into `sink`, which must outlive the result. The bytes do not
-// depend on how the writes are split.
-std::unique_ptr<ByteSink> Compress(Compression compression, ByteSink& sink);
+// depend on how the writes are split. `quickly` makes gzip about as fast as
+// it can be, for some size.
+std::unique_ptr<ByteSink> Compress(Compression compression, ByteSink& sink,
+                                   bool quickly = false);
 
 }  // namespace afdo
 
