@@ -9,6 +9,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 
 namespace afdo {
@@ -37,29 +39,61 @@ struct Match {
   const Option* option;
 };
 
-absl::StatusOr<Match> FindOption(const Command& command,
-                                 absl::string_view typed,
-                                 absl::string_view name) {
-  const std::string wanted = WithDashes(name);
-  std::vector<absl::string_view> long_names;
+// An argument that starts with a dash, up to its value.
+absl::string_view OptionPart(absl::string_view argument) {
+  // A number may follow a letter directly, as in -j8.
+  const bool attached = argument.size() > 2 &&
+                        absl::ascii_isalpha(argument[1]) &&
+                        absl::ascii_isdigit(argument[2]);
+  return argument.substr(0, attached ? 2 : argument.find('='));
+}
+
+std::string NameOf(absl::string_view typed) {
+  return WithDashes(typed.substr(absl::StartsWith(typed, "--") ? 2 : 1));
+}
+
+std::optional<Match> FindOption(const Command& command,
+                                absl::string_view typed) {
+  if (!absl::StartsWith(typed, "-")) return std::nullopt;
+  const std::string wanted = NameOf(typed);
   for (const OptionGroup& group : command.groups) {
     for (const Option& option : group.options) {
       for (const absl::string_view known : option.names) {
         if (known.size() == wanted.size() && WithDashes(known) == wanted)
           return Match{&group, &option};
-        if (known.size() > 1) long_names.push_back(known);
       }
     }
   }
-  const auto distance = [&](absl::string_view known) {
-    return EditDistance(WithDashes(known), wanted);
-  };
-  const auto nearest = std::ranges::min_element(long_names, {}, distance);
-  const bool close = nearest != long_names.end() && distance(*nearest) <= 2;
-  return absl::InvalidArgumentError(absl::StrCat(
-      "unknown option ", typed,
-      close ? absl::StrCat("; did you mean ", Dashed(*nearest), "?")
-            : "; see --help"));
+  return std::nullopt;
+}
+
+// What to tell someone who typed an unknown option.
+std::string Advice(const Command& command, absl::string_view typed) {
+  const std::string wanted = NameOf(typed);
+  size_t least = std::min<size_t>(3, wanted.size());
+  absl::string_view nearest;
+  for (const OptionGroup& group : command.groups) {
+    for (const Option& option : group.options) {
+      for (const absl::string_view name : option.names) {
+        if (name.size() == 1) continue;
+        const std::string known = WithDashes(name);
+        size_t distance = EditDistance(known, wanted);
+        // An abbreviation, or a word too many, is as good as two slips.
+        if (absl::StartsWith(known, wanted) ||
+            absl::StartsWith(wanted, known + "-")) {
+          distance = std::min<size_t>(distance, 2);
+        }
+        if (distance >= least) continue;
+        least = distance;
+        nearest = name;
+      }
+    }
+  }
+  if (!nearest.empty())
+    return absl::StrCat("did you mean ", Dashed(nearest), "?");
+  const absl::string_view letter = typed.substr(0, 2);
+  if (!FindOption(command, letter)) return "see --help";
+  return absl::StrCat("if you meant ", letter, ", put a space after it");
 }
 
 }  // namespace
@@ -82,30 +116,30 @@ absl::StatusOr<std::vector<GivenOption>> ParseOptions(
       options_ended = true;
       continue;
     }
-    // A number may follow a letter directly, as in -j8.
-    const bool attached = argument.size() > 2 &&
-                          absl::ascii_isalpha(argument[1]) &&
-                          absl::ascii_isdigit(argument[2]);
-    const absl::string_view typed =
-        argument.substr(0, attached ? 2 : argument.find('='));
-    AFDO_ASSIGN_OR_RETURN(
-        const Match match,
-        FindOption(command, typed, typed.substr(argument[1] == '-' ? 2 : 1)));
+    const absl::string_view typed = OptionPart(argument);
+    const std::optional<Match> match = FindOption(command, typed);
+    if (!match) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("unknown option ", typed, "; ", Advice(command, typed)));
+    }
+    const Option& option = *match->option;
     absl::string_view value = "true";
     if (typed.size() < argument.size()) {
-      value = argument.substr(typed.size() + (attached ? 0 : 1));
-    } else if (!match.option->value_name.empty()) {
-      if (++i == arguments.size()) {
+      value = absl::StripPrefix(argument.substr(typed.size()), "=");
+    } else if (!option.value_name.empty()) {
+      if (++i == arguments.size() ||
+          (option.value_name == "FILE" &&
+           FindOption(command, OptionPart(arguments[i])))) {
         return absl::InvalidArgumentError(absl::StrCat(
-            typed, " needs a value: ", typed, " ", match.option->value_name));
+            typed, " needs a value: ", typed, " ", option.value_name));
       }
       value = arguments[i];
     }
-    if (const absl::Status status = match.option->set(value); !status.ok()) {
+    if (const absl::Status status = option.set(value); !status.ok()) {
       return absl::Status(status.code(),
                           absl::StrCat(typed, ": ", status.message()));
     }
-    given.push_back({match.group->title, std::string(match.option->names[0]),
+    given.push_back({match->group->title, std::string(option.names[0]),
                      std::string(value)});
   }
   return given;
@@ -143,6 +177,24 @@ OptionSetter SetReal(std::optional<double>& target, double min, double max) {
     AFDO_ASSIGN_OR_RETURN(target, ParseReal(text, min, max));
     return absl::OkStatus();
   };
+}
+
+OptionSetter SetPercent(std::optional<double>& target) {
+  return [&target](absl::string_view text) {
+    return SetReal(target, 0, 100)(absl::StripSuffix(text, "%"));
+  };
+}
+
+Option JobsOption(int& jobs) {
+  return {{"jobs", "j", "num-threads"},
+          "N",
+          "Threads to use. The default, or 0, is one for each processor.",
+          [&jobs](absl::string_view text) {
+            AFDO_ASSIGN_OR_RETURN(const int wanted,
+                                  ParseInteger(text, 0, INT32_MAX));
+            jobs = wanted == 0 ? AvailableJobs() : std::min(wanted, kMaxJobs);
+            return absl::OkStatus();
+          }};
 }
 
 absl::StatusOr<uint64_t> ParseInteger(absl::string_view text, uint64_t min,

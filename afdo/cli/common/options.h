@@ -52,7 +52,8 @@ struct GivenOption {
 };
 
 // Takes options anywhere, with one dash or two, and a value after `=` or a
-// space. `--` ends the options. Only whole names match.
+// space. `--` ends the options. Only whole names match. Another option is not
+// taken for a FILE, except after `=`.
 absl::StatusOr<std::vector<GivenOption>> ParseOptions(
     const Command& command, const std::vector<std::string>& arguments);
 
@@ -81,6 +82,12 @@ OptionSetter SetInteger(Target& target, uint64_t min, uint64_t max) {
 }
 
 OptionSetter SetReal(std::optional<double>& target, double min, double max);
+
+// From 0 to 100, with or without the sign.
+OptionSetter SetPercent(std::optional<double>& target);
+
+// --jobs, which is the same in every program.
+Option JobsOption(int& jobs);
 
 // The index of `text` among `choices`, in any letter case.
 absl::StatusOr<size_t> ParseChoice(

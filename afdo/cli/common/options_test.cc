@@ -55,6 +55,22 @@ TEST(ParseOptions, RefusesMistakes) {
               FailsWith("-j: '2x' is not a whole number from 1 to 99"));
 }
 
+TEST(ParseOptions, AdvisesOnUnknownOptions) {
+  EXPECT_THAT(Parse({"--out"}), FailsWith("did you mean --output_file?"));
+  EXPECT_THAT(Parse({"--quiet-mode"}), FailsWith("did you mean --quiet?"));
+  EXPECT_THAT(Parse({"-oa.gcov"}), FailsWith("meant -o, put a space after"));
+  EXPECT_THAT(Parse({"-x"}), FailsWith("-x; see --help"));
+  EXPECT_THAT(Parse({"--=x"}), FailsWith("--; see --help"));
+}
+
+TEST(ParseOptions, TakesNoOptionForAForgottenFile) {
+  EXPECT_THAT(Parse({"-o", "--quiet", "a"}), FailsWith("-o needs a value"));
+  EXPECT_THAT(Parse({"-o", "-j2", "a"}), FailsWith("-o needs a value"));
+  EXPECT_EQ(Unwrap(Parse({"-o=--quiet"})).output, "--quiet");
+  for (const char* name : {"-", "-other", "xo"})
+    EXPECT_EQ(Unwrap(Parse({"-o", name})).output, name);
+}
+
 using ResponseFileTest = SandboxTest;
 
 TEST_F(ResponseFileTest, SplitsWordsAsGccDoes) {

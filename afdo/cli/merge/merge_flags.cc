@@ -18,16 +18,7 @@ OptionGroup GeneralOptions(MergeFlags& flags) {
         "FILE",
         "Also write a JSON record of the inputs, the options and the output.",
         SetText(flags.manifest)},
-       {{"jobs", "j", "num-threads"},
-        "N",
-        "Threads to use. The default, or 0, is one for each processor.",
-        [&](absl::string_view text) {
-          AFDO_ASSIGN_OR_RETURN(const int jobs,
-                                ParseInteger(text, 0, INT32_MAX));
-          flags.merge.jobs =
-              jobs == 0 ? AvailableJobs() : std::min(jobs, kMaxJobs);
-          return absl::OkStatus();
-        }},
+       JobsOption(flags.merge.jobs),
        {{"quiet", "q"},
         "",
         "Print only warnings and errors.",

@@ -5,7 +5,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/strip.h"
 #include "afdo/base/status_macros.h"
 
 namespace afdo {
@@ -132,10 +131,7 @@ void AddShapingOptions(ShapeOptions& shape, Command& command) {
         {{"coverage"},
          "PERCENT",
          "Keep the hottest functions that make up this share of the samples.",
-         [&](absl::string_view text) {
-           return SetReal(shape.coverage_percent, 0,
-                          100)(absl::StripSuffix(text, "%"));
-         }},
+         SetPercent(shape.coverage_percent)},
         {{"top-functions"},
          "N",
          "Keep the N hottest functions.",

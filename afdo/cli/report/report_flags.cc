@@ -26,10 +26,7 @@ OptionGroup OutputOptions(ReportFlags& flags) {
         "",
         "Print names as the profile has them.",
         SetSwitch(flags.no_demangle)},
-       {{"jobs", "j"},
-        "N",
-        "Use N threads. The default is one for each processor.",
-        SetInteger(flags.jobs, 1, kMaxJobs)}}};
+       JobsOption(flags.jobs)}};
 }
 
 int RunReportProgram(Command command, int argc, char** argv, ProgramBody body) {

@@ -166,7 +166,7 @@ Command ShowCommand(ShowFlags& flags) {
                    {{"min-match"},
                     "PERCENT",
                     "Fail if that share is lower.",
-                    SetReal(flags.min_match, 0, 100)}}},
+                    SetPercent(flags.min_match)}}},
                  std::move(output)},
       .examples =
           {{"See the hottest functions", "afdo_show app.afdo"},
