@@ -2,14 +2,11 @@
 #define AFDO_CLI_MERGE_FORMAT_FLAGS_H_
 
 #include <optional>
-#include <vector>
 
-#include "absl/status/statusor.h"
 #include "afdo/cli/common/options.h"
-#include "afdo/formats/writer.h"
-#include "afdo/merge/merge_files.h"
+#include "afdo/formats/format.h"
 
-// The options that choose a sampled output's format, and the merge into it.
+// The options that choose a sampled output's format.
 
 namespace afdo {
 
@@ -29,20 +26,6 @@ struct FormatFlags {
 };
 
 void AddFormatOptions(FormatFlags& flags, Command& command);
-
-// A merge's result, and how it is to be written.
-struct Merged {
-  Profile profile;
-  WriteOptions write;
-};
-
-// Merges the inputs into a profile that the chosen format can hold. Fails
-// before reading if the flags disagree. Adds to `warnings` what the user should
-// know about the format.
-absl::StatusOr<Merged> MergeForFormat(const FormatFlags& flags,
-                                      std::vector<MergeInput>& inputs,
-                                      const MergeOptions& options,
-                                      std::vector<std::string>& warnings);
 
 }  // namespace afdo
 

@@ -9,6 +9,7 @@
 #include "afdo/cli/merge/format_flags.h"
 #include "afdo/cli/merge/gcda_flags.h"
 #include "afdo/cli/merge/shaping_flags.h"
+#include "afdo/merge/merge_files.h"
 #include "afdo/merge/merge_input.h"
 
 namespace afdo {

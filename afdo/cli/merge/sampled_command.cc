@@ -2,6 +2,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/merge/merge_for_format.h"
+#include "afdo/cli/merge/shaping_notes.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/io/compression.h"
 

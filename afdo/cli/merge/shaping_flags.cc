@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
 
 namespace afdo {
@@ -53,22 +52,6 @@ absl::Status AddPathPrefix(absl::string_view text, PathPrefixMap& prefixes) {
   }
   prefixes.emplace_back(text.substr(0, equals), text.substr(equals + 1));
   return absl::OkStatus();
-}
-
-std::string DescribeStep(const StepReport& step) {
-  std::string text =
-      absl::StrFormat("--%s removed %.4g%% of the samples", step.name,
-                      100 * step.samples.removed_share());
-  if (step.calls.removed() != 0) {
-    absl::StrAppendFormat(&text, " and %.4g%% of the calls",
-                          100 * step.calls.removed_share());
-  }
-  if (step.functions.before != step.functions.after) {
-    absl::StrAppendFormat(&text, "; %d functions became %d",
-                          Saturate(step.functions.before),
-                          Saturate(step.functions.after));
-  }
-  return text;
 }
 
 }  // namespace
@@ -140,19 +123,6 @@ void AddShapingOptions(ShapeOptions& shape, Command& command) {
          "BYTES",
          "Keep as many of the hottest functions as fit. 0 is no limit.",
          SetLimitUnlessZero(shape.size_limit)}}});
-}
-
-void PrintShapeReport(ShapeReport& report, absl::string_view compilers,
-                      bool verbose, const Console& console) {
-  for (const StepReport& step : report.steps) console.Note(DescribeStep(step));
-  if (report.adjustments.empty()) return;
-  console.Note(absl::StrCat("Adjusted for ", compilers, ": ",
-                            CountByHazard(report.adjustments),
-                            verbose ? "" : " (--verbose lists them)"));
-  if (!verbose) return;
-  SortAdjustments(report.adjustments);
-  for (const Adjustment& adjustment : report.adjustments)
-    console.Note("  " + Describe(adjustment));
 }
 
 }  // namespace afdo

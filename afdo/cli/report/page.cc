@@ -8,9 +8,9 @@
 #include "absl/strings/str_replace.h"
 #include "afdo/analysis/inline_graph.h"
 #include "afdo/base/printable.h"
+#include "afdo/cli/report/export.h"
 #include "afdo/cli/report/json.h"
 #include "afdo/cli/report/page_parts.h"
-#include "afdo/cli/report/report_flags.h"
 
 namespace afdo {
 namespace {

@@ -4,11 +4,9 @@
 #include <cstddef>
 #include <string>
 
-#include "absl/functional/function_ref.h"
 #include "afdo/base/parallel.h"
 #include "afdo/cli/common/options.h"
 #include "afdo/cli/common/program.h"
-#include "afdo/io/byte_stream.h"
 
 namespace afdo {
 
@@ -32,11 +30,6 @@ OptionGroup OutputOptions(ReportFlags& flags);
 
 // RunProgram() for a program whose output is often cut short by `head`.
 int RunReportProgram(Command command, int argc, char** argv, ProgramBody body);
-
-// Replaces the file at `path` by what `write` gives, unless it is a profile: a
-// forgotten file name would otherwise make the first input the output.
-absl::Status Export(const std::string& path,
-                    absl::FunctionRef<absl::Status(ByteSink&)> write);
 
 }  // namespace afdo
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "afdo/cli/show/findings.h"
+#include "afdo/cli/show/show_output.h"
 
 // What the text and the JSON of --all and --function share.
 

@@ -8,8 +8,9 @@
 #include "absl/strings/str_replace.h"
 #include "afdo/analysis/pprof.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/report/export.h"
 #include "afdo/cli/report/page.h"
-#include "afdo/cli/show/findings.h"
+#include "afdo/cli/show/show_output.h"
 #include "afdo/io/file.h"
 #include "gcov_model/canonicalize.h"
 

@@ -4,8 +4,8 @@
 #include "afdo/analysis/gcda_view.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/report/json.h"
-#include "afdo/cli/show/findings.h"
 #include "afdo/cli/show/listing.h"
+#include "afdo/cli/show/show_output.h"
 
 namespace afdo {
 namespace {

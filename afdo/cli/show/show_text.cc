@@ -6,9 +6,9 @@
 #include "absl/strings/str_format.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/cli/show/findings.h"
 #include "afdo/cli/show/gcda_text.h"
 #include "afdo/cli/show/listing.h"
+#include "afdo/cli/show/show_output.h"
 
 namespace afdo {
 namespace {

@@ -1,5 +1,5 @@
-#ifndef AFDO_CLI_SHOW_FINDINGS_H_
-#define AFDO_CLI_SHOW_FINDINGS_H_
+#ifndef AFDO_CLI_SHOW_SHOW_OUTPUT_H_
+#define AFDO_CLI_SHOW_SHOW_OUTPUT_H_
 
 #include <optional>
 #include <string>
@@ -51,4 +51,4 @@ absl::Status PrintFindingsJson(const ShowFlags& flags, const Findings& findings,
 
 }  // namespace afdo
 
-#endif  // AFDO_CLI_SHOW_FINDINGS_H_
+#endif  // AFDO_CLI_SHOW_SHOW_OUTPUT_H_
