@@ -170,7 +170,7 @@ absl::StatusOr<Comparison> Compare(LoadedProfile before, LoadedProfile after,
                                    const CompareOptions& options) {
   AFDO_RETURN_IF_ERROR(CheckComparable(before, after));
   const int jobs = options.jobs;
-  if (options.ignore_files || before.HasFiles() != after.HasFiles()) {
+  if (options.ignore_files || before.lacks_files || after.lacks_files) {
     AFDO_RETURN_IF_ERROR(DropFiles(before.profile, jobs));
     AFDO_RETURN_IF_ERROR(DropFiles(after.profile, jobs));
   }

@@ -96,6 +96,8 @@ absl::StatusOr<LoadedProfile> LoadAnyProfile(const std::string& path,
   LoadedProfile loaded = {.path = path};
   AFDO_RETURN_IF_ERROR(Read(options, loaded));
   if (loaded.gcda) loaded.profile = ViewAsProfile(*loaded.gcda);
+  loaded.lacks_files = !loaded.profile.functions.empty() &&
+                       loaded.profile.symbols.file_count() == 1;
   const absl::Status joined = JoinDuplicates(loaded, options.jobs);
   if (joined.ok()) return loaded;
   return absl::Status(joined.code(),

@@ -16,12 +16,13 @@ namespace afdo {
 struct LoadedProfile {
   std::string FormatName() const;
   std::string Compilers() const;
-  bool HasFiles() const { return gcda || afdo::HasFiles(info.format); }
 
   std::string path;
   // Not in canonical order. For .gcda files, see gcda_view.h.
   Profile profile;
   std::optional<GcdaTree> gcda;
+  // It has functions, and no file for any, so only their names can match.
+  bool lacks_files = false;
   // The rest is about a sampled profile.
   FileInfo info;
   std::vector<SymbolId> repeated_functions;  // Those listed more than once.

@@ -14,7 +14,7 @@ namespace {
 
 // What kind of profile it is, without the contents.
 LoadedProfile KindOf(const LoadedProfile& loaded) {
-  LoadedProfile kind = {.path = loaded.path};
+  LoadedProfile kind = {.path = loaded.path, .lacks_files = loaded.lacks_files};
   kind.info.format = loaded.info.format;
   kind.profile.llvm = loaded.profile.llvm;
   kind.profile.llvm.symbol_list = nullptr;
@@ -125,7 +125,7 @@ absl::StatusOr<LoadedProfile> OutlierFinder::Sum(
   for (const std::optional<LoadedProfile>& kind : kinds) {
     total.llvm.hashed_names |= kind->profile.llvm.hashed_names;
     AFDO_RETURN_IF_ERROR(CheckComparable(*kinds[0], *kind));
-    options_.ignore_files |= kind->HasFiles() != kinds[0]->HasFiles();
+    options_.ignore_files |= kind->lacks_files;
   }
   if (options_.ignore_files)
     AFDO_RETURN_IF_ERROR(DropFiles(total, options_.jobs));

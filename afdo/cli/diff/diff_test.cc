@@ -234,5 +234,19 @@ TEST_F(DiffTest, ComparesGcdaTrees) {
               HasSubstr("t/a is instrumented and a is sampled"));
 }
 
+TEST_F(DiffTest, InputsWithoutFilesMatchByName) {
+  Write("with", Gcov("f@a.c\n  1: 5\n"));
+  Write("without", Gcov("f\n  1: 5\n"));
+  ASSERT_THAT(
+      Run(absl::StrCat("ln -s ", Runfile("testdata/gcda/gcc12/a/main.gcda"),
+                       " lone; mkdir tree; cp lone tree/main.gcda")),
+      Succeeds());
+  for (const char* arguments :
+       {"with without", "with with without", "tree lone"})
+    EXPECT_THAT(Run(absl::StrCat("afdo_diff --min-overlap 1 ", arguments)),
+                Succeeds())
+        << arguments;
+}
+
 }  // namespace
 }  // namespace afdo
