@@ -2,6 +2,7 @@
 
 #include <protozero/pbf_writer.hpp>
 
+#include "afdo/analysis/inline_stack.h"
 #include "afdo/base/demangle.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/io/compression.h"
@@ -60,7 +61,7 @@ class PprofWriter {
       if (samples_[i] == 0) continue;
       const Record& record = function.records[i];
       if (record.is_body()) Describe(record.symbol());
-      if (record.is_position()) AddSample(function, record);
+      if (record.is_position()) AddSample(function, i);
       if (bytes_.size() > (256 << 10)) AFDO_RETURN_IF_ERROR(Flush());
     }
     return absl::OkStatus();
@@ -92,26 +93,23 @@ class PprofWriter {
     function.add_int64(kFileName, file);
   }
 
-  void AddSample(const Function& function, const Record& position) {
+  void AddSample(const Function& function, uint32_t position) {
+    InlineStack(function, position, kMostFrames, stack_);
     const uint64_t id = ++locations_;
     {
       protozero::pbf_writer location(out_, kLocation);
       location.add_uint64(kId, id);
       location.add_uint64(kMappingId, 1);
-      const Record* at = &position;
-      for (size_t frames = 1;; ++frames) {
-        const bool cut = frames == kMostFrames && at->parent != 0;
-        const uint32_t body = cut ? 0 : at->parent;
+      for (const StackFrame& frame : stack_) {
         protozero::pbf_writer line(location, kLine);
-        line.add_uint64(kFunctionId, function.records[body].symbol() + 1);
-        line.add_int64(kLineNumber, cut ? 0 : LineOf(at->location));
-        if (body == 0) break;
-        at = &function.records[body];
+        line.add_uint64(kFunctionId, frame.symbol + 1);
+        line.add_int64(kLineNumber, LineOf(frame.location));
       }
     }
     protozero::pbf_writer sample(out_, kSample);
     sample.add_uint64(kLocationIds, id);
-    sample.add_uint64(kValues, std::min<Count>(position.count, INT64_MAX));
+    sample.add_uint64(
+        kValues, std::min<Count>(function.records[position].count, INT64_MAX));
   }
 
   const SymbolTable& symbols_;
@@ -121,6 +119,7 @@ class PprofWriter {
   protozero::pbf_writer out_{bytes_};
   std::vector<bool> described_;
   std::vector<Count> samples_;
+  std::vector<StackFrame> stack_;
   int64_t strings_ = 0;
   uint64_t locations_ = 0;
 };

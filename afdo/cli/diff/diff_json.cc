@@ -1,3 +1,6 @@
+#include <algorithm>
+
+#include "afdo/analysis/inline_stack.h"
 #include "afdo/cli/diff/diff_output.h"
 #include "afdo/cli/report/json.h"
 
@@ -19,8 +22,11 @@ Json CallSiteJson(const CallSiteChange& site, const Names& names) {
     return Joined(SymbolJson(names, main.symbol),
                   {{"calls", main.calls}, {"share", main.share}});
   };
+  std::vector<StackFrame> frames;
+  InlineStack(*site.function, site.position, SIZE_MAX, frames);
+  std::ranges::reverse(frames);
   Json stack = Json::array();
-  for (const auto [symbol, location] : StackOf(site)) {
+  for (const auto [symbol, location] : frames) {
     stack.push_back(Joined(SymbolJson(names, symbol),
                            {{"line", LineOf(location)},
                             {"discriminator", DiscriminatorOf(location)}}));

@@ -25,15 +25,7 @@ inline constexpr std::array<FunctionList, 6> kFunctionLists = {{
     {"no_longer_hot", "No longer hot", &Comparison::no_longer_hot},
 }};
 
-// A function or an inlined body, and a place in it.
-struct StackFrame {
-  SymbolId symbol;
-  Location location;
-};
-
 // In diff_text.cc.
-std::vector<StackFrame> StackOf(
-    const CallSiteChange& site);  // Outermost first.
 std::vector<Fact> OverlapFacts(const Overlap& overlap);
 absl::Status PrintComparison(const DiffFlags& flags, const Comparison& result);
 absl::Status PrintInputs(const DiffFlags& flags,

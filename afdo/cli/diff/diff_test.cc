@@ -248,5 +248,21 @@ TEST_F(DiffTest, InputsWithoutFilesMatchByName) {
         << arguments;
 }
 
+TEST_F(DiffTest, DeepCallSitesGiveTextInProportion) {
+  for (const std::string target : {"x", "y"}) {
+    std::string text = "f:1:1\n";
+    for (size_t depth = 1; depth <= 500; ++depth) {
+      const std::string indent(depth, ' ');
+      absl::StrAppend(&text, indent, "1: 1 ", target, ":", depth, "\n", indent,
+                      "2: g:1\n");
+    }
+    Write(target, text);
+  }
+  const std::string out = Run("afdo_diff --top 0 x y").out;
+  EXPECT_THAT(out, HasSubstr("(500)\n  in f\n   > ...\n   > line 2 of g\n"));
+  EXPECT_LT(std::ranges::count(out, '\n'), 500 * 68);
+  EXPECT_EQ(Diff("--top 1 x y")["call_sites"]["top"][0]["stack"].size(), 500);
+}
+
 }  // namespace
 }  // namespace afdo

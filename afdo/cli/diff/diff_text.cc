@@ -3,6 +3,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "afdo/analysis/inline_stack.h"
 #include "afdo/cli/diff/diff_output.h"
 
 namespace afdo {
@@ -53,9 +54,19 @@ void AddCallSites(const Comparison& result, const Names& names,
                                 Percent(target.share), Grouped(target.calls),
                                 names.Label(target.symbol)));
   };
+  // Sites share their stacks, so without a limit the text is quadratic.
+  constexpr size_t kMostFrames = 64;
+  std::vector<StackFrame> stack;
   for (const CallSiteChange& site : top.items) {
     const char* lead = "  in ";
-    for (const auto [symbol, location] : StackOf(site)) {
+    if (!InlineStack(*site.function, site.position, kMostFrames, stack)) {
+      screen.Line(std::exchange(lead, "   > ") +
+                  names.Label(stack.back().symbol));
+      screen.Line("   > ...");
+      stack.pop_back();
+    }
+    std::ranges::reverse(stack);
+    for (const auto [symbol, location] : stack) {
       const std::string place =
           result.after.loaded.gcda
               ? absl::StrCat("indirect call ", LineOf(location))
@@ -78,16 +89,6 @@ void AddGate(const DiffFlags& flags, double overlap, Screen& screen) {
 }
 
 }  // namespace
-
-std::vector<StackFrame> StackOf(const CallSiteChange& site) {
-  const RawVector<Record>& records = site.function->records;
-  std::vector<StackFrame> stack;
-  for (uint32_t at = site.position; at != 0; at = records[at].parent)
-    stack.push_back(
-        {records[records[at].parent].symbol(), records[at].location});
-  std::ranges::reverse(stack);
-  return stack;
-}
 
 std::vector<Fact> OverlapFacts(const Overlap& overlap) {
   return {{"Overlap",
