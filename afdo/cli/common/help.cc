@@ -1,5 +1,7 @@
 #include "afdo/cli/common/help.h"
 
+#include <climits>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -18,7 +20,10 @@ std::string Wrap(std::string line, size_t column, absl::string_view text,
     absl::StrAppend(&lines, std::exchange(line, ""), "\n");
   };
   if (!line.empty() && line.size() + 2 > column) end_line();
-  for (const absl::string_view word : absl::StrSplit(text, ' ')) {
+  // Text that fits is taken as one word.
+  const bool fits = column + text.size() <= width;
+  for (const absl::string_view word :
+       absl::StrSplit(text, absl::MaxSplits(' ', fits ? 0 : INT_MAX))) {
     if (line.size() > column && line.size() + 1 + word.size() > width)
       end_line();
     line.resize(line.size() > column ? line.size() + 1 : column, ' ');

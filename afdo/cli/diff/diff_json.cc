@@ -37,10 +37,13 @@ Json CallSiteJson(const CallSiteChange& site, const Names& names) {
 }
 
 template <typename Item, typename Describe>
-Json TopJson(const Top<Item>& top, Describe describe) {
-  Json items = Json::array();
-  for (const Item& item : top.items) items.push_back(describe(item));
-  return {{"count", top.count}, {"top", std::move(items)}};
+void AddTop(const char* key, const Top<Item>& top, JsonPrinter& printer,
+            Describe describe) {
+  printer.Open(key);
+  printer.AddFields({{"count", top.count}});
+  printer.AddList("top", top.items.size(),
+                  [&](size_t index) { return describe(top.items[index]); });
+  printer.Close();
 }
 
 }  // namespace
@@ -48,37 +51,38 @@ Json TopJson(const Top<Item>& top, Describe describe) {
 absl::Status PrintComparisonJson(const DiffFlags& flags,
                                  const Comparison& result) {
   const Names names(result.symbols(), !flags.no_demangle);
-  Json json = {{"version", kJsonVersion},
-               {"passed", flags.Accepts(result.overlap.by_position)},
-               {"before", SideJson(result.before)},
-               {"after", SideJson(result.after)},
-               {"overlap", OverlapJson(result.overlap)}};
+  JsonPrinter printer(flags.jobs);
+  printer.AddFields({{"version", kJsonVersion},
+                     {"passed", flags.Accepts(result.overlap.by_position)},
+                     {"before", SideJson(result.before)},
+                     {"after", SideJson(result.after)},
+                     {"overlap", OverlapJson(result.overlap)}});
   for (const FunctionList& list : kFunctionLists) {
-    json[list.key] = TopJson(result.*list.member, [&](SymbolId id) {
+    AddTop(list.key, result.*list.member, printer, [&](SymbolId id) {
       return Joined(SymbolJson(names, id),
                     {{"before", result.before.ShareOf(id)},
                      {"after", result.after.ShareOf(id)},
                      {"change", result.ChangeOf(id)}});
     });
   }
-  json["call_sites"] = TopJson(
-      result.call_sites,
-      [&](const CallSiteChange& site) { return CallSiteJson(site, names); });
-  return PrintJson(json);
+  AddTop("call_sites", result.call_sites, printer,
+         [&](const CallSiteChange& site) { return CallSiteJson(site, names); });
+  return printer.Finish();
 }
 
 absl::Status PrintInputsJson(const DiffFlags& flags,
                              const std::vector<InputFit>& fits) {
-  Json inputs = Json::array();
-  for (const InputFit& fit : fits) {
-    inputs.push_back({{"path", fit.path},
-                      {"samples", Saturate(fit.samples)},
-                      {"share", fit.share},
-                      {"overlap", OverlapJson(fit.overlap)}});
-  }
-  return PrintJson({{"version", kJsonVersion},
-                    {"passed", flags.Accepts(fits[0].overlap.by_position)},
-                    {"inputs", std::move(inputs)}});
+  JsonPrinter printer(flags.jobs);
+  printer.AddFields({{"version", kJsonVersion},
+                     {"passed", flags.Accepts(fits[0].overlap.by_position)}});
+  printer.AddList("inputs", fits.size(), [&](size_t index) -> Json {
+    const InputFit& fit = fits[index];
+    return {{"path", fit.path},
+            {"samples", Saturate(fit.samples)},
+            {"share", fit.share},
+            {"overlap", OverlapJson(fit.overlap)}};
+  });
+  return printer.Finish();
 }
 
 }  // namespace afdo

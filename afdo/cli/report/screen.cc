@@ -11,7 +11,6 @@
 #include "afdo/base/printable.h"
 #include "afdo/cli/common/console.h"
 #include "afdo/cli/common/help.h"
-#include "afdo/io/file.h"
 
 namespace afdo {
 namespace {
@@ -32,12 +31,6 @@ std::string Shorten(absl::string_view text, size_t size) {
   return absl::StrCat(text.substr(0, end), dots);
 }
 
-absl::Status WriteStandardOutput(absl::string_view bytes) {
-  return WriteFully(STDOUT_FILENO, bytes)
-             ? absl::OkStatus()
-             : FileError("standard output", "write");
-}
-
 Screen::Screen()
     : width_(TerminalWidth(STDOUT_FILENO)),
       colour_(width_ != 0 && Environment("NO_COLOR").empty() &&
@@ -45,9 +38,9 @@ Screen::Screen()
   if (width_ == 0) width_ = kUnlimited;
 }
 
-std::string Screen::Paint(Style style, absl::string_view text) const {
+std::string Screen::Paint(Style style, std::string text) const {
   constexpr std::array<const char*, 5> kCodes = {"", "1", "2", "32", "31"};
-  if (!colour_ || style == Style::kPlain) return std::string(text);
+  if (!colour_ || style == Style::kPlain) return text;
   return absl::StrCat("\33[", kCodes[static_cast<int>(style)], "m", text,
                       "\33[0m");
 }
@@ -61,9 +54,15 @@ void Screen::AppendFitted(std::string& out, size_t used,
   }
 }
 
-void Screen::Line(absl::string_view text, Style style) {
-  absl::StrAppend(&text_, Paint(style, Shorten(Printable(text), width_)), "\n");
+void Screen::AddLine(std::string printable, Style style) {
+  if (printable.size() > width_) printable = Shorten(printable, width_);
+  out_.Add(Paint(style, std::move(printable)));
+  out_.Add("\n");
   started_ = true;
+}
+
+void Screen::Line(absl::string_view text, Style style) {
+  AddLine(Printable(text), style);
 }
 
 void Screen::Heading(absl::string_view text) {
@@ -75,14 +74,14 @@ void Screen::Paragraph(absl::string_view text, size_t indent, Style style) {
   const std::string lines = Wrap("", indent, Printable(text), width_);
   for (const absl::string_view line :
        absl::StrSplit(lines, '\n', absl::SkipEmpty())) {
-    Line(line, style);
+    AddLine(std::string(line), style);
   }
 }
 
 void Screen::Facts(const std::vector<Fact>& facts) {
   constexpr size_t kColumn = 17;
   for (const Fact& fact : facts) {
-    text_ += Wrap(fact.label + ":", kColumn, Printable(fact.value), width_);
+    out_.Add(Wrap(fact.label + ":", kColumn, Printable(fact.value), width_));
   }
   started_ = true;
 }
@@ -96,12 +95,11 @@ void Screen::AddRow(const Row& row, const std::vector<size_t>& widths,
   }
   if (!row.cells.back().empty())
     absl::StrAppend(&line, "  ", Printable(row.cells.back()));
-  line = Shorten(line, width_);
+  if (line.size() > width_) line = Shorten(line, width_);
   const size_t first = std::min(line.size(), 2 + widths[0]);
-  absl::StrAppend(&text_,
-                  Paint(style, Paint(row.style, line.substr(0, first)) +
-                                   line.substr(first)),
-                  "\n");
+  line.replace(0, first, Paint(row.style, line.substr(0, first)));
+  out_.Add(Paint(style, std::move(line)));
+  out_.Add("\n");
 }
 
 void Screen::Table(const std::vector<std::string>& header,
@@ -114,10 +112,6 @@ void Screen::Table(const std::vector<std::string>& header,
   }
   AddRow({header}, widths, Style::kDim);
   for (const Row& row : rows) AddRow(row, widths, Style::kPlain);
-}
-
-absl::Status Screen::Flush() {
-  return WriteStandardOutput(std::exchange(text_, ""));
 }
 
 }  // namespace afdo

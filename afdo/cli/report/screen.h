@@ -6,6 +6,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "afdo/cli/report/standard_output.h"
 
 namespace afdo {
 
@@ -26,8 +27,6 @@ struct Row {
 // wider than its bytes, so that is at most `size` columns too.
 std::string Shorten(absl::string_view text, size_t size);
 
-absl::Status WriteStandardOutput(absl::string_view bytes);
-
 // Text for standard output, with control characters escaped. Only on a
 // terminal is it coloured, wrapped and cut to the width.
 class Screen {
@@ -42,23 +41,24 @@ class Screen {
   void Facts(const std::vector<Fact>& facts);
   void Table(const std::vector<std::string>& header,
              const std::vector<Row>& rows);
-  void BlankLine() { text_ += '\n'; }
+  void BlankLine() { out_.Add("\n"); }
 
   // For lines that the caller makes: `text` is cut if it would not fit after
   // `used` columns. It must be printable already.
   void AppendFitted(std::string& out, size_t used,
                     absl::string_view text) const;
 
-  absl::Status Flush();
+  absl::Status Flush() { return out_.Flush(); }
 
  private:
-  std::string Paint(Style style, absl::string_view text) const;
+  std::string Paint(Style style, std::string text) const;
+  void AddLine(std::string printable, Style style);
   void AddRow(const Row& row, const std::vector<size_t>& widths, Style style);
 
   size_t width_;
   bool colour_;
   bool started_ = false;
-  std::string text_;
+  StandardOutput out_;
 };
 
 }  // namespace afdo

@@ -10,15 +10,15 @@
 namespace afdo {
 namespace {
 
-Json RankingJson(const std::vector<Ranked>& ranking, const Names& names) {
-  Json list = Json::array();
-  for (const Ranked& entry : ranking) {
-    list.push_back(Joined(SymbolJson(names, entry.symbol),
-                          {{"samples", Saturate(entry.samples)},
-                           {"share", entry.share},
-                           {"cumulative_share", entry.cumulative_share}}));
-  }
-  return list;
+void AddRanking(const char* key, const std::vector<Ranked>& ranking,
+                const Names& names, JsonPrinter& printer) {
+  printer.AddList(key, ranking.size(), [&](size_t index) {
+    const Ranked& entry = ranking[index];
+    return Joined(SymbolJson(names, entry.symbol),
+                  {{"samples", Saturate(entry.samples)},
+                   {"share", entry.share},
+                   {"cumulative_share", entry.cumulative_share}});
+  });
 }
 
 Json PercentilesJson(const std::vector<SummaryEntry>& entries) {
@@ -129,14 +129,13 @@ std::string Fields(const Json& object) {
 }  // namespace
 
 absl::Status PrintOverviewJson(const Subject& subject) {
-  const auto rank = [&](WideCount Heat::* measure) {
-    return RankingJson(Rank(subject.overview, subject.names.symbols(), measure,
-                            subject.flags.limit()),
-                       subject.names);
-  };
-  return PrintJson(Joined(
-      SummaryJson(subject),
-      {{"hottest", rank(&Heat::samples)}, {"hottest_own", rank(&Heat::own)}}));
+  JsonPrinter printer(subject.flags.jobs);
+  printer.AddFields(SummaryJson(subject));
+  AddRanking("hottest", subject.Hottest(&Heat::samples), subject.names,
+             printer);
+  AddRanking("hottest_own", subject.Hottest(&Heat::own), subject.names,
+             printer);
+  return printer.Finish();
 }
 
 absl::Status PrintListingJson(const Subject& subject) {
@@ -165,9 +164,10 @@ absl::Status PrintListingJson(const Subject& subject) {
 
 absl::Status PrintFindingsJson(const ShowFlags& flags, const Findings& findings,
                                const Names& names) {
-  Json json = {{"version", kJsonVersion},
-               {"path", flags.inputs[0]},
-               {"passed", findings.passed()}};
+  JsonPrinter printer(flags.jobs);
+  printer.AddFields({{"version", kJsonVersion},
+                     {"path", flags.inputs[0]},
+                     {"passed", findings.passed()}});
   if (const std::optional<Verdict>& verdict = findings.verdict) {
     Json problems = Json::array();
     for (const Problem& problem : verdict->problems) {
@@ -176,20 +176,23 @@ absl::Status PrintFindingsJson(const ShowFlags& flags, const Findings& findings,
                           {"symbols", problem.symbols},
                           {"repairable", problem.repairable}});
     }
-    json["check"] = {
-        {"compiler", verdict->compiler},
-        {"problems", std::move(problems)},
-        {"repair", verdict->repair.empty() ? Json() : Json(verdict->repair)}};
+    printer.Open("check");
+    printer.AddFields(
+        {{"compiler", verdict->compiler},
+         {"problems", std::move(problems)},
+         {"repair", verdict->repair.empty() ? Json() : Json(verdict->repair)}});
+    printer.Close();
   }
   if (const std::optional<Staleness>& staleness = findings.staleness) {
-    json["binary"] = {
-        {"path", flags.binary},
-        {"matched_share", staleness->matched_share},
-        {"matched_functions", staleness->matched_functions},
-        {"missing_functions", staleness->missing_functions},
-        {"hottest_missing", RankingJson(staleness->hottest_missing, names)}};
+    printer.Open("binary");
+    printer.AddFields({{"path", flags.binary},
+                       {"matched_share", staleness->matched_share},
+                       {"matched_functions", staleness->matched_functions},
+                       {"missing_functions", staleness->missing_functions}});
+    AddRanking("hottest_missing", staleness->hottest_missing, names, printer);
+    printer.Close();
   }
-  return PrintJson(json);
+  return printer.Finish();
 }
 
 }  // namespace afdo

@@ -14,6 +14,11 @@ namespace afdo {
 
 // The profile that afdo_show was given.
 struct Subject {
+  // As many as --top asks for.
+  std::vector<Ranked> Hottest(WideCount Heat::* measure) const {
+    return Rank(overview, names.symbols(), measure, flags.limit());
+  }
+
   const ShowFlags& flags;
   const LoadedProfile& loaded;
   const Overview& overview;

@@ -151,6 +151,28 @@ TEST_F(ShowTest, JsonHasTheDocumentedShape) {
       all["functions"][2]);
 }
 
+TEST_F(ShowTest, LongJsonListsArePrintedInOrderAndIndented) {
+  std::string outline;
+  for (int i = 1; i <= 2000; ++i)
+    absl::StrAppend(&outline, "f", i, "\n  1: ", i, "\n");
+  Write("many", Gcov(outline));
+  Write("none", Gcov(""));
+  for (const char* command : {"afdo_show many", "afdo_show none",
+                              "afdo_show --check p", "afdo_diff many p"}) {
+    const std::string text =
+        Run(absl::StrCat(command, " --json --top 0 -j3")).out;
+    EXPECT_EQ(text, nlohmann::ordered_json::parse(text).dump(2) + "\n")
+        << command;
+  }
+  const json hottest =
+      json::parse(Out("afdo_show --json --top 0 -j3 many"))["hottest"];
+  ASSERT_EQ(hottest.size(), 2000);
+  for (int i = 0; i < 2000; ++i) EXPECT_EQ(hottest[i]["samples"], 2000 - i);
+  for (const char* command : {"afdo_show --top 0 many >/dev/full",
+                              "afdo_show --top 0 --json many >/dev/full"})
+    EXPECT_THAT(Run(command), FailsWith("standard output"));
+}
+
 TEST_F(ShowTest, NamesStayText) {
   NaiveProfile profile;
   profile.functions[{"a\33[2J\n\"\xff", ""}].positions[0].count = 1;

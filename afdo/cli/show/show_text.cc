@@ -105,7 +105,6 @@ void PrintRecord(const Listing::Place& place, const Listing& listing,
     }
     if (!function.extras.empty()) {
       const BodyExtras& extras = function.extras[place.index];
-
       line.AddUnlessZero(" checksum=", extras.checksum);
       line.AddUnlessZero(" attributes=", extras.attributes);
     }
@@ -169,20 +168,16 @@ void AddStaleness(const ShowFlags& flags, const Findings& findings,
 }  // namespace
 
 absl::Status PrintOverview(const Subject& subject) {
-  const auto rank = [&](WideCount Heat::* measure) {
-    return Rank(subject.overview, subject.names.symbols(), measure,
-                subject.flags.limit());
-  };
   const char* const unit = UnitOf(subject.loaded);
   Screen screen;
   screen.Heading(subject.loaded.path);
   AddSummary(subject, false, screen);
-  AddRanking("Hottest functions", rank(&Heat::samples), unit, subject.names,
-             screen);
+  AddRanking("Hottest functions", subject.Hottest(&Heat::samples), unit,
+             subject.names, screen);
   if (subject.overview.inlined_bodies != 0 ||
       subject.loaded.profile.llvm.context_sensitive) {
     AddRanking("Hottest functions, with inlined copies credited to their own",
-               rank(&Heat::own), unit, subject.names, screen);
+               subject.Hottest(&Heat::own), unit, subject.names, screen);
   }
   return screen.Flush();
 }
@@ -194,10 +189,7 @@ absl::Status PrintListing(const Subject& subject) {
   if (subject.loaded.gcda) {
     AFDO_ASSIGN_OR_RETURN(const std::vector<GcdaSelection> files,
                           SelectGcda(subject));
-    for (const GcdaSelection& file : files) {
-      DescribeGcda(file, screen);
-      AFDO_RETURN_IF_ERROR(screen.Flush());
-    }
+    for (const GcdaSelection& file : files) DescribeGcda(file, screen);
     return screen.Flush();
   }
   AFDO_ASSIGN_OR_RETURN(const Listing listing,

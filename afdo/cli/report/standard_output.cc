@@ -1,0 +1,27 @@
+#include "afdo/cli/report/standard_output.h"
+
+#include <unistd.h>
+
+#include "afdo/io/file.h"
+
+namespace afdo {
+
+absl::Status WriteStandardOutput(absl::string_view bytes) {
+  return WriteFully(STDOUT_FILENO, bytes)
+             ? absl::OkStatus()
+             : FileError("standard output", "write");
+}
+
+void StandardOutput::Add(absl::string_view text) {
+  constexpr size_t kFull = 128 << 10;
+  pending_.append(text.data(), text.size());
+  if (pending_.size() >= kFull) Flush().IgnoreError();
+}
+
+absl::Status StandardOutput::Flush() {
+  if (status_.ok()) status_ = WriteStandardOutput(pending_);
+  pending_.clear();
+  return status_;
+}
+
+}  // namespace afdo
