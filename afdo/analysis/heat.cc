@@ -77,11 +77,17 @@ void AccountForContexts(Profile& profile, int jobs, Overview& overview) {
 
 std::vector<Ranked> Rank(const Overview& overview, const SymbolTable& symbols,
                          WideCount Heat::* measure, size_t limit) {
-  const auto score = [&](SymbolId id) { return overview.heat[id].*measure; };
   std::vector<SymbolId> ids;
   for (SymbolId id = 0; id < overview.heat.size(); ++id) {
-    if (score(id) != 0) ids.push_back(id);
+    if (overview.heat[id].*measure != 0) ids.push_back(id);
   }
+  return Rank(overview, symbols, measure, limit, std::move(ids));
+}
+
+std::vector<Ranked> Rank(const Overview& overview, const SymbolTable& symbols,
+                         WideCount Heat::* measure, size_t limit,
+                         std::vector<SymbolId> ids) {
+  const auto score = [&](SymbolId id) { return overview.heat[id].*measure; };
   KeepLargest(ids, limit, symbols, score);
   std::vector<Ranked> ranking;
   ranking.reserve(ids.size());

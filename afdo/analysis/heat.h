@@ -47,14 +47,21 @@ void AccountForContexts(Profile& profile, int jobs, Overview& overview);
 template <typename Score>
 void KeepLargest(std::vector<SymbolId>& ids, size_t limit,
                  const SymbolTable& symbols, Score score) {
-  const auto before = [&](SymbolId a, SymbolId b) {
-    return score(a) != score(b) ? score(a) > score(b) : symbols.Less(a, b);
+  // Scores beside their ids, or each comparison would miss the cache.
+  using Scored = std::pair<decltype(score(0)), SymbolId>;
+  std::vector<Scored> scored;
+  scored.reserve(ids.size());
+  for (const SymbolId id : ids) scored.emplace_back(score(id), id);
+  const auto before = [&](const Scored& a, const Scored& b) {
+    return a.first != b.first ? a.first > b.first
+                              : symbols.Less(a.second, b.second);
   };
-  if (limit < ids.size()) {
-    std::ranges::nth_element(ids, ids.begin() + limit, before);
-    ids.resize(limit);
-  }
-  std::ranges::sort(ids, before);
+  ids.resize(std::min(ids.size(), limit));
+  const auto end = scored.begin() + ids.size();
+  std::ranges::nth_element(scored, end, before);
+  std::sort(scored.begin(), end, before);
+  std::transform(scored.begin(), end, ids.begin(),
+                 [](const Scored& one) { return one.second; });
 }
 
 struct Ranked {
@@ -67,6 +74,11 @@ struct Ranked {
 // The symbols that have any of that measure, hottest first.
 std::vector<Ranked> Rank(const Overview& overview, const SymbolTable& symbols,
                          WideCount Heat::* measure, size_t limit);
+
+// The same for some of the symbols.
+std::vector<Ranked> Rank(const Overview& overview, const SymbolTable& symbols,
+                         WideCount Heat::* measure, size_t limit,
+                         std::vector<SymbolId> ids);
 
 }  // namespace afdo
 

@@ -84,18 +84,22 @@ absl::StatusOr<Staleness> MeasureStaleness(const Overview& overview,
     return hashes.contains(HashOfName(name));
   };
   Staleness result;
-  WideCount missing = 0;
-  for (Ranked function : Rank(overview, symbols, &Heat::samples, SIZE_MAX)) {
-    if (is_defined(LeafName(symbols.name(function.symbol)))) {
+  WideCount matched = 0;
+  std::vector<SymbolId> missing;
+  for (SymbolId id = 0; id < overview.heat.size(); ++id) {
+    const WideCount samples = overview.heat[id].samples;
+    if (samples == 0) continue;
+    if (is_defined(LeafName(symbols.name(id)))) {
       ++result.matched_functions;
-      continue;
+      matched += samples;
+    } else {
+      missing.push_back(id);
     }
-    missing += function.samples;
-    function.cumulative_share = Share(missing, overview.samples);
-    if (result.missing_functions++ < limit)
-      result.hottest_missing.push_back(function);
   }
-  result.matched_share = Share(overview.samples - missing, overview.samples);
+  result.matched_share = Share(matched, overview.samples);
+  result.missing_functions = missing.size();
+  result.hottest_missing =
+      Rank(overview, symbols, &Heat::samples, limit, std::move(missing));
   return result;
 }
 

@@ -1,17 +1,16 @@
 #include "afdo/base/printable.h"
 
-#include <algorithm>
-
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
 namespace afdo {
 
 std::string Printable(absl::string_view text) {
-  const auto plain_end = std::ranges::find_if(
-      text, [](unsigned char byte) { return byte < 0x20 || byte >= 0x7f; });
-  std::string result(text.begin(), plain_end);
-  text.remove_prefix(result.size());
+  // With no early exit, so that the compiler takes many bytes at a time.
+  unsigned char odd = 0;
+  for (const unsigned char byte : text) odd |= byte < 0x20 || byte >= 0x7f;
+  if (odd == 0) return std::string(text);
+  std::string result;
   unsigned char previous = 0;
   for (const unsigned char byte : text) {
     // 0x80 to 0x9f are controls alone, and after 0xc2 in UTF-8.

@@ -1,6 +1,7 @@
 #include "afdo/cli/report/page.h"
 
 #include <array>
+#include <numeric>
 #include <queue>
 
 #include "absl/container/flat_hash_map.h"
@@ -41,13 +42,17 @@ Json FactsJson(const std::vector<Fact>& facts) {
 }
 
 // The share that the n hottest functions hold, for n in steps of 5%.
-Json CoverageCurve(const Overview& overview, const SymbolTable& symbols) {
-  const std::vector<Ranked> ranking =
-      Rank(overview, symbols, &Heat::samples, SIZE_MAX);
+Json CoverageCurve(const Overview& overview) {
+  std::vector<WideCount> sums;
+  for (const Heat& heat : overview.heat) {
+    if (heat.samples != 0) sums.push_back(heat.samples);
+  }
+  std::ranges::sort(sums, std::greater());
+  std::partial_sum(sums.begin(), sums.end(), sums.begin());
   Json points = Json::array();
-  for (size_t n = 1; n <= ranking.size(); ++n) {
-    points.push_back({n, ranking[n - 1].cumulative_share});
-    if (n < ranking.size()) n = std::min(n + n / 20, ranking.size() - 1);
+  for (size_t n = 1; n <= sums.size(); ++n) {
+    points.push_back({n, Share(sums[n - 1], overview.samples)});
+    if (n < sums.size()) n = std::min(n + n / 20, sums.size() - 1);
   }
   return points;
 }
@@ -69,7 +74,7 @@ class PageData {
           {{"path", Shown(loaded.path)},
            {"samples", static_cast<double>(overview.samples)},
            {"facts", FactsJson(FactsOf(loaded, overview))},
-           {"curve", CoverageCurve(overview, names_.symbols())}});
+           {"curve", CoverageCurve(overview)}});
     }
     for (const InputFit& fit :
          absl::MakeSpan(page_.inputs).subspan(0, kMostInputs)) {

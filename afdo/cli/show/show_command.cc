@@ -100,7 +100,8 @@ absl::StatusOr<int> RunGates(const ShowFlags& flags, LoadedProfile& loaded) {
 }
 
 absl::Status Show(const ShowFlags& flags, LoadedProfile& loaded) {
-  if (flags.lists_functions() || !flags.pprof.empty())
+  // .gcda files are listed from their own model.
+  if ((flags.lists_functions() && !loaded.gcda) || !flags.pprof.empty())
     Canonicalize(loaded.profile, flags.jobs);
   const SymbolTable& symbols = loaded.profile.symbols;
   Overview overview = Survey(loaded, symbols.size(), flags.jobs);
