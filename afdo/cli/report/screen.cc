@@ -6,6 +6,8 @@
 #include <array>
 #include <cstdlib>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "afdo/base/printable.h"
@@ -19,6 +21,33 @@ constexpr size_t kUnlimited = SIZE_MAX / 2;
 
 absl::string_view Environment(const char* name) {
   return absl::NullSafeStringView(std::getenv(name));
+}
+
+// "a<b<c> >::d" becomes "a<...>::d".
+std::string WithoutTemplateArguments(absl::string_view text) {
+  std::string result;
+  size_t depth = 0;
+  char previous = ' ';
+  for (const char c : text) {
+    if (depth != 0) {
+      depth += (c == '<') - (c == '>' && previous != '-');
+    } else if (c == '<' &&
+               (absl::ascii_isalnum(previous) || previous == '_' ||
+                previous == ']') &&
+               !absl::EndsWith(result, "operator")) {
+      depth = 1;
+      result += "<...>";
+    } else {
+      result += c;
+    }
+    previous = c;
+  }
+  return result;
+}
+
+// C++ names that are too long tend to differ only after their templates.
+std::string Fit(absl::string_view text, size_t size) {
+  return Shorten(WithoutTemplateArguments(text), size);
 }
 
 }  // namespace
@@ -50,12 +79,12 @@ void Screen::AppendFitted(std::string& out, size_t used,
   if (used + text.size() <= width_) {
     out.append(text.data(), text.size());
   } else {
-    out += Shorten(text, width_ - std::min(width_, used));
+    out += Fit(text, width_ - std::min(width_, used));
   }
 }
 
 void Screen::AddLine(std::string printable, Style style) {
-  if (printable.size() > width_) printable = Shorten(printable, width_);
+  if (printable.size() > width_) printable = Fit(printable, width_);
   out_.Add(Paint(style, std::move(printable)));
   out_.Add("\n");
   started_ = true;
@@ -95,7 +124,7 @@ void Screen::AddRow(const Row& row, const std::vector<size_t>& widths,
   }
   if (!row.cells.back().empty())
     absl::StrAppend(&line, "  ", Printable(row.cells.back()));
-  if (line.size() > width_) line = Shorten(line, width_);
+  if (line.size() > width_) line = Fit(line, width_);
   const size_t first = std::min(line.size(), 2 + widths[0]);
   line.replace(0, first, Paint(row.style, line.substr(0, first)));
   out_.Add(Paint(style, std::move(line)));

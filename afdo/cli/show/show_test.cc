@@ -201,6 +201,16 @@ TEST_F(ShowTest, OnlyATerminalGetsColourAndCutLines) {
   EXPECT_THAT(Out("afdo_show long"), HasSubstr(std::string(300, 'x')));
 }
 
+TEST_F(ShowTest, ATerminalDropsTemplateArgumentsBeforeItCuts) {
+  Write("t",
+        "_ZNSt6vectorISsSaISsEE5clearEv:9:0\n 1: "
+        "9\n_ZNKSt6vectorISsSaISsEEltEi:8:0\n 1: 8\n_Z1fIiEvv:7:0\n 1: 7\n");
+  EXPECT_THAT(Out("script -qec 'stty cols 68 -onlcr; afdo_show t' /dev/null"),
+              AllOf(HasSubstr("  std::vector<...>::clear()\n"),
+                    HasSubstr("  std::vector<...>::operator<(int) const\n"),
+                    HasSubstr("  void f<int>()\n")));
+}
+
 TEST_F(ShowTest, DeepInliningGivesOutputInProportion) {
   std::string text = "f:1:1\n";
   for (size_t depth = 1; depth <= 2000; ++depth) {
