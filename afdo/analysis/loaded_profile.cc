@@ -52,7 +52,13 @@ absl::Status JoinDuplicates(LoadedProfile& loaded, int jobs) {
 
 absl::Status Read(const LoadOptions& options, LoadedProfile& loaded) {
   if (IsDirectory(loaded.path)) {
-    AFDO_ASSIGN_OR_RETURN(loaded.gcda, LoadGcdaTree(loaded.path));
+    absl::StatusOr<GcdaTree> tree = LoadGcdaTree(loaded.path);
+    if (absl::IsNotFound(tree.status())) {
+      return absl::NotFoundError(absl::StrCat(
+          tree.status().message(),
+          "; name sampled profiles by their files, or merge them first"));
+    }
+    AFDO_ASSIGN_OR_RETURN(loaded.gcda, std::move(tree));
     return absl::OkStatus();
   }
   AFDO_ASSIGN_OR_RETURN(Input input, OpenGcda(loaded.path));

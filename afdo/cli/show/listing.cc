@@ -11,7 +11,10 @@ namespace {
 
 absl::Status NoMatch(const Subject& subject) {
   return absl::NotFoundError(
-      absl::StrCat(subject.loaded.path, ": no function matches --function"));
+      absl::StrCat(subject.loaded.path, ": no function matches --function",
+                   subject.loaded.gcda ? "; .gcda files hold no names, so give "
+                                         "a function's number or a file's path"
+                                       : ""));
 }
 
 void ForEachSymbol(const SymbolTable& symbols, int jobs,

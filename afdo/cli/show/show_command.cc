@@ -26,6 +26,8 @@ absl::Status CheckFlags(const ShowFlags& flags) {
                                     "profiles, and afdo_merge adds them"
       : flags.gcc && !flags.check ? "--gcc needs --check"
       : flags.min_match && flags.binary.empty() ? "--min-match needs --binary"
+      : exports && flags.html == flags.pprof
+          ? "--html and --pprof cannot share one output"
       : gates && (flags.lists_functions() || exports)
           ? "--check and --binary cannot be combined with --all, --function, "
             "--html or --pprof"
