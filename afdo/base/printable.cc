@@ -4,13 +4,29 @@
 #include "absl/strings/str_format.h"
 
 namespace afdo {
+namespace {
+
+// A size up to which `text` is plain ASCII. The compiler checks a block at
+// once.
+size_t PlainStart(absl::string_view text) {
+  constexpr size_t kBlock = 16;
+  size_t size = 0;
+  for (; size + kBlock <= text.size(); size += kBlock) {
+    unsigned char odd = 0;
+    for (size_t i = 0; i < kBlock; ++i)
+      odd |= static_cast<unsigned char>(text[size + i] - 0x20) >= 0x5f;
+    if (odd != 0) break;
+  }
+  return size;
+}
+
+}  // namespace
 
 std::string Printable(absl::string_view text) {
-  // With no early exit, so that the compiler takes many bytes at a time.
-  unsigned char odd = 0;
-  for (const unsigned char byte : text) odd |= byte < 0x20 || byte >= 0x7f;
-  if (odd == 0) return std::string(text);
   std::string result;
+  result.reserve(text.size());
+  result.append(text.data(), PlainStart(text));
+  text.remove_prefix(result.size());
   unsigned char previous = 0;
   for (const unsigned char byte : text) {
     // 0x80 to 0x9f are controls alone, and after 0xc2 in UTF-8.
