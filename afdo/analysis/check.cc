@@ -1,9 +1,9 @@
 #include "afdo/analysis/check.h"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <array>
-#include <filesystem>
-#include <fstream>
 #include <map>
 #include <set>
 
@@ -12,6 +12,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/llvm_summary.h"
 #include "afdo/io/compression.h"
+#include "afdo/io/input.h"
 #include "afdo/transform/clone_name.h"
 #include "afdo/transform/shape.h"
 #include "gcov_model/summary.h"
@@ -51,12 +52,12 @@ const char* IdOf(Hazard hazard) {
 
 // A pipe has been read already, and is no file for a compiler anyway.
 bool IsCompressedFile(const std::string& path) {
-  std::error_code unknown;
-  if (!std::filesystem::is_regular_file(path, unknown)) return false;
+  if (!CanBeReadTwice(path)) return false;
+  const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   std::array<char, 4> start = {};
-  std::ifstream(path).read(start.data(), start.size());
-  return CompressionOfContent({start.data(), start.size()}) !=
-         Compression::kNone;
+  return read(file.get(), start.data(), start.size()) > 0 &&
+         CompressionOfContent({start.data(), start.size()}) !=
+             Compression::kNone;
 }
 
 void CheckGcda(const GcdaTree& tree, std::optional<int> gcc,
