@@ -3,6 +3,7 @@
 #include <cmath>
 #include <tuple>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/hashed_names.h"
@@ -113,6 +114,16 @@ void ComparePositions(const CompareOptions& options, Comparison& result) {
   sites.resize(std::min(sites.size(), options.limit));
 }
 
+size_t CountMoved(const Comparison& result) {
+  const SymbolTable& symbols = result.symbols();
+  if (symbols.file_count() == 1) return 0;
+  absl::flat_hash_set<absl::string_view> gone;
+  for (const SymbolId id : result.gone.items) gone.insert(symbols.name(id));
+  return std::ranges::count_if(result.added.items, [&](SymbolId id) {
+    return gone.contains(symbols.name(id));
+  });
+}
+
 void CompareFunctions(size_t limit, Comparison& result) {
   // Above the rounding errors of equal shares, and below one sample in 10^12.
   constexpr double kLeastChange = 1e-14;
@@ -134,6 +145,7 @@ void CompareFunctions(size_t limit, Comparison& result) {
       (is_hot ? result.became_hot : result.no_longer_hot).items.push_back(id);
   }
   result.overlap.by_function = shares.Sum();
+  result.moved = CountMoved(result);
   for (Top<SymbolId>* list :
        {&result.gained, &result.lost, &result.added, &result.gone,
         &result.became_hot, &result.no_longer_hot}) {

@@ -59,6 +59,8 @@ struct Comparison {
   // Top-level functions, with the largest change of share first. Those that
   // are added or gone are not among the gained and lost.
   Top<SymbolId> gained, lost, added, gone, became_hot, no_longer_hot;
+  size_t moved =
+      0;  // The added functions that have the name of one that is gone.
   Top<CallSiteChange> call_sites;  // The most called first.
 };
 

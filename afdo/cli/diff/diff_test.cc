@@ -220,6 +220,8 @@ TEST_F(DiffTest, OneProfileInDifferentFormatsIsTheSame) {
                 Succeeds())
         << arguments;
   EXPECT_EQ(Diff("v3 moved")["overlap"]["by_function"], 0);
+  EXPECT_THAT(Run("afdo_diff v3 moved").out,
+              HasSubstr(" 2 functions to another file; --ignore-files"));
 }
 
 TEST_F(DiffTest, ComparesGcdaTrees) {

@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "afdo/analysis/inline_stack.h"
+#include "afdo/base/printable.h"
 #include "afdo/cli/diff/diff_output.h"
 
 namespace afdo {
@@ -102,6 +103,13 @@ absl::Status PrintComparison(const DiffFlags& flags, const Comparison& result) {
   screen.Facts(
       {SideFact("Before", result.before), SideFact("After", result.after)});
   screen.Facts(OverlapFacts(result.overlap));
+  if (result.moved != 0) {
+    screen.Facts(
+        {{"Moved",
+          absl::StrCat(
+              Plural(result.moved, "function"),
+              " to another file; --ignore-files matches by name alone")}});
+  }
   for (const FunctionList& list : kFunctionLists)
     AddFunctions(list, result, names, screen);
   AddCallSites(result, names, screen);
