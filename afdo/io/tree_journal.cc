@@ -69,7 +69,7 @@ class Journal {
   absl::Status Begin(bool durable) const {
     std::string text;
     for (size_t i = 0; i < changes_.size(); ++i) {
-      text += changes_[i].kind;
+      text += static_cast<char>(changes_[i].kind);
       text += changes_[i].path + '\0';
       if (changes_[i].kind != TreeChange::kReplacedFile) continue;
       // Not every file system has links.
