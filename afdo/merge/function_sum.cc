@@ -15,12 +15,8 @@ constexpr size_t kSlotsPerRecord = 4;
 constexpr size_t kMaxNarrowRecords = 1 << 16;
 constexpr size_t kMaxRecords = 1 << 30;
 
-// Where the search for a record starts. The parent comes in last, because it
-// is the result of an earlier search.
 size_t FirstSlot(uint32_t parent, const Record& record, size_t slots) {
-  const uint64_t own =
-      record.location * 0xff51afd7ed558ccd + record.label * 0xc4ceb9fe1a85ec53;
-  return WideCount{own + parent * 0x9e3779b97f4a7c15} * slots >> 64;
+  return WideCount{HashOfRecord(parent, record)} * slots >> 64;
 }
 
 // The searches would miss the cache one by one.
@@ -53,18 +49,16 @@ absl::Status FunctionSum::Add(const Function& function, Weight weight,
   scratch.resize(function.records.size());
   uint32_t* const places = scratch.data();
   places[0] = 0;
-  for (size_t done = 1;; Grow(function.records.size() - done)) {
+  AddWholePart(function.records[0].count, weight, sum_.records[0].count);
+  const size_t old_size = sum_.records.size();
+  for (size_t done = 1;;) {
     done = wide_index_.empty()
-               ? PlaceRecords(function, done, narrow_index_, places)
-               : PlaceRecords(function, done, wide_index_, places);
+               ? AddRecords(function, done, weight, narrow_index_, places)
+               : AddRecords(function, done, weight, wide_index_, places);
     if (done == function.records.size()) break;
-  }
-  // A pass of its own: among the searches, these stores would hold up the
-  // loads.
-  Record* const records = sum_.records.data();
-  for (const uint32_t* place = places;
-       const Record& record : function.records) {
-    AddWholePart(record.count, weight, records[*place++].count);
+    // The rest probably holds new records at the rate so far.
+    Grow((sum_.records.size() - old_size) * (function.records.size() - done) /
+         done);
   }
   if (weight.fraction != 0) AddFractions(function, weight, places);
   return function.extras.empty() ? absl::OkStatus()
@@ -72,8 +66,9 @@ absl::Status FunctionSum::Add(const Function& function, Weight weight,
 }
 
 template <typename Slot>
-size_t FunctionSum::PlaceRecords(const Function& function, size_t first,
-                                 RawVector<Slot>& index, uint32_t* places) {
+size_t FunctionSum::AddRecords(const Function& function, size_t first,
+                               Weight weight, RawVector<Slot>& index,
+                               uint32_t* places) {
   uint32_t size = sum_.records.size();
   const uint32_t capacity = sum_.records.capacity();
   sum_.records.resize(capacity);
@@ -83,23 +78,29 @@ size_t FunctionSum::PlaceRecords(const Function& function, size_t first,
 
   const Record* const end = function.records.data() + function.records.size();
   uint32_t* next_place = places + first;
+  uint32_t place = next_place[-1];
   for (const Record* record = function.records.data() + first; record != end;
        ++record) {
     const uint32_t parent = places[record->parent];
-    size_t slot = FirstSlot(parent, *record, slot_count);
-    uint32_t place = slots[slot];
-    while (place != 0 &&
-           ABSL_PREDICT_FALSE(((records[place].location ^ record->location) |
-                               (records[place].parent ^ parent) |
-                               (records[place].label ^ record->label)) != 0)) {
-      if (++slot == slot_count) slot = 0;
+    const auto differs = [&](const Record& other) {
+      return ((other.location ^ record->location) | (other.parent ^ parent) |
+              (other.label ^ record->label)) != 0;
+    };
+    // Four records in five follow the same one as when they were first added.
+    if (++place == size || differs(records[place])) {
+      size_t slot = FirstSlot(parent, *record, slot_count);
       place = slots[slot];
+      while (place != 0 && ABSL_PREDICT_FALSE(differs(records[place]))) {
+        if (++slot == slot_count) slot = 0;
+        place = slots[slot];
+      }
+      if (place == 0) {
+        if (size == capacity) break;
+        slots[slot] = place = size++;
+        records[place] = {record->location, 0, parent, record->label};
+      }
     }
-    if (place == 0) {
-      if (size == capacity) break;
-      slots[slot] = place = size++;
-      records[place] = {record->location, 0, parent, record->label};
-    }
+    AddWholePart(record->count, weight, records[place].count);
     *next_place++ = place;
   }
   sum_.records.resize(size);
@@ -107,12 +108,11 @@ size_t FunctionSum::PlaceRecords(const Function& function, size_t first,
 }
 
 // Memory is a headline too, so this grows by less than a vector would.
-void FunctionSum::Grow(size_t still_to_add) {
+void FunctionSum::Grow(size_t expected) {
   const size_t size = sum_.records.size();
   if (size > kMaxRecords)
     throw std::length_error("a function has too many records");
-  sum_.records.reserve(size +
-                       std::clamp(still_to_add / 2, size / 8 + 1, size + 1));
+  sum_.records.reserve(size + std::max(expected, size / 8 + 1));
   const size_t capacity = sum_.records.capacity();
   const size_t slots = std::max(narrow_index_.size(), wide_index_.size());
   if (capacity > slots / 2 ||

@@ -11,6 +11,14 @@
 
 namespace afdo {
 
+// Of a record's identity under `parent`; its high bits are the best. The parent
+// comes in last, because it is the result of an earlier search.
+inline uint64_t HashOfRecord(uint32_t parent, const Record& record) {
+  const uint64_t own =
+      record.location * 0xff51afd7ed558ccd + record.label * 0xc4ceb9fe1a85ec53;
+  return own + parent * 0x9e3779b97f4a7c15;
+}
+
 // The weighted sum of copies of one function. Records match if their parents
 // match and they have the same kind, location and symbol. Counts add,
 // saturating, and the timestamp is the earliest known. The result's content
@@ -30,15 +38,15 @@ class FunctionSum {
   Function Finish() &&;
 
  private:
-  // Finds or makes the places of records from `first` on, until the sum is
+  // Adds records from `first` on, and notes their places, until the sum is
   // full. Returns how far it got.
   template <typename Slot>
-  size_t PlaceRecords(const Function& function, size_t first,
-                      RawVector<Slot>& index, uint32_t* places);
+  size_t AddRecords(const Function& function, size_t first, Weight weight,
+                    RawVector<Slot>& index, uint32_t* places);
   void AddFractions(const Function& function, Weight weight,
                     const uint32_t* places);
   absl::Status AddExtras(const Function& function, const uint32_t* places);
-  void Grow(size_t still_to_add);
+  void Grow(size_t expected);
   void RebuildIndex();
 
   Function sum_;

@@ -1,13 +1,24 @@
 #include "afdo/merge/profile_sum.h"
 
+#include <algorithm>
+#include <bit>
+
 #include "absl/strings/str_cat.h"
 
 namespace afdo {
 
 ProfileSum::LockedSum& ProfileSum::SumOf(SymbolId symbol) {
-  Shard& shard = shards_[symbol % shards_.size()];
-  const std::lock_guard lock(shard.mutex);
-  return shard.sums[symbol];
+  const int bits = std::bit_width(symbol);
+  const size_t first = std::bit_floor(symbol);
+  if (const Entry* const part = parts_[bits]) {
+    if (LockedSum* const sum = part[symbol - first]) return *sum;
+  }
+  const std::lock_guard lock(mutex_);
+  if (parts_[bits] == nullptr)
+    parts_[bits] = entries_.emplace_back(std::max<size_t>(first, 1)).data();
+  Entry& entry = parts_[bits][symbol - first];
+  if (entry == nullptr) entry = &sums_.emplace_back();
+  return *entry;
 }
 
 absl::Status ProfileSum::Add(const Function& function, Weight weight,
@@ -22,16 +33,10 @@ absl::Status ProfileSum::Add(const Function& function, Weight weight,
 }
 
 std::vector<Function> ProfileSum::Finish() && {
-  size_t count = 0;
-  for (const Shard& shard : shards_) count += shard.sums.size();
   std::vector<Function> functions;
-  functions.reserve(count);
-  for (Shard& shard : shards_) {
-    for (auto& [symbol, locked] : shard.sums) {
-      functions.push_back(std::move(locked.sum).Finish());
-    }
-    shard.sums.clear();
-  }
+  functions.reserve(sums_.size());
+  for (; !sums_.empty(); sums_.pop_front())
+    functions.push_back(std::move(sums_.front().sum).Finish());
   return functions;
 }
 

@@ -2,10 +2,11 @@
 #define AFDO_MERGE_PROFILE_SUM_H_
 
 #include <array>
+#include <atomic>
+#include <deque>
 #include <mutex>
 #include <vector>
 
-#include "absl/container/node_hash_map.h"
 #include "absl/status/status.h"
 #include "afdo/base/spin.h"
 #include "afdo/merge/function_sum.h"
@@ -31,15 +32,18 @@ class ProfileSum {
     Spinning<std::mutex> mutex;
     FunctionSum sum;
   };
-  struct alignas(64) Shard {
-    Spinning<std::mutex> mutex;
-    absl::node_hash_map<SymbolId, LockedSum> sums;
-  };
+  using Entry = std::atomic<LockedSum*>;
 
   LockedSum& SumOf(SymbolId symbol);
 
   SymbolTable& symbols_;
-  std::array<Shard, 64> shards_;
+  // A table by symbol that is read without a lock. So that it can grow without
+  // moving, part N has the symbols of N bits.
+  std::array<std::atomic<Entry*>, Record::kSymbolBits + 1> parts_ = {};
+
+  alignas(64) Spinning<std::mutex> mutex_;  // For adding to these.
+  std::vector<std::vector<Entry>> entries_;
+  std::deque<LockedSum> sums_;
 };
 
 }  // namespace afdo

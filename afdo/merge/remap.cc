@@ -41,8 +41,7 @@ bool MayHaveDuplicates(const Function& function,
   keys.resize(function.records.size());
   uint64_t* next = keys.data();
   for (const Record& record : function.records) {
-    *next = record.location * 0xff51afd7ed558ccd +
-            (uint64_t{record.label} << 32 | record.parent);
+    *next = HashOfRecord(record.parent, record);
     next += joined[record.symbol()] & !record.is_position();
   }
   const size_t count = next - keys.data();
@@ -51,7 +50,7 @@ bool MayHaveDuplicates(const Function& function,
   keys.resize(count + slots);
   std::fill(keys.begin() + count, keys.end(), 0);
   for (size_t i = 0; i < count; ++i) {
-    const uint64_t key = keys[i] * 0x9e3779b97f4a7c15 | 1;
+    const uint64_t key = keys[i] | 1;
     size_t slot = WideCount{key} * slots >> 64;
     for (; keys[count + slot] != 0; slot = slot + 1 == slots ? 0 : slot + 1) {
       if (keys[count + slot] == key) return true;
