@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/base/attributes.h"
 #include "absl/base/optimization.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
@@ -34,120 +35,137 @@ class FunctionReader {
     uint32_t index;
     uint32_t callsites;
   };
-  struct Window {
-    const char* at;
-    const char* end;
-    bool Holds(size_t size) const {
-      return static_cast<size_t>(end - at) >= size;
-    }
+  // How far a function has been read.
+  struct Progress {
+    uint32_t size = 0;
+    uint32_t open_count = 0;
+    uint32_t body = 0;       // The last one,
+    uint32_t positions = 0;  // and how many of its positions are left.
+    uint32_t position = 0;   // Likewise.
+    uint32_t targets = 0;
+
+    bool done() const { return (open_count | positions | targets) == 0; }
   };
 
   static uint32_t U32(const char* bytes) { return LoadU32(bytes, kOrder); }
   static uint64_t U64(const char* bytes) { return LoadU64(bytes, kOrder); }
 
-  // Moves the input up to `at`, and returns a window from there, of `size`
-  // bytes if there are that many. Makes room for all the records that it can
-  // hold after the first `used`, so that the loops check for bytes alone.
-  Window Slide(const char* at, size_t size, size_t used) {
-    input_.Skip(at - input_.window().data());
-    input_.Fill(size);
-    constexpr size_t kMostAtOnce = 64 << 10;
-    const absl::string_view window = input_.window().substr(0, kMostAtOnce);
-    const size_t room = used + window.size() / kPositionSize + 1;
-    function_.records.resize(room);
-    if (open_.size() <= room) open_.resize(room + 1);
-    return {window.data(), window.data() + window.size()};
-  }
-
-  absl::Status Error(const char* at, absl::string_view cause) const {
-    return input_.Error(input_.offset() + (at - input_.window().data()), cause);
-  }
-
-  absl::Status BadName(const char* at, uint64_t index) const {
-    return Error(
-        at, absl::StrCat("name index ", index, " is out of range: there are ",
-                         symbols_.size(), " names"));
+  absl::Status BadName(size_t at, uint64_t index) const {
+    return input_.Error(
+        input_.offset() + at,
+        absl::StrCat("name index ", index, " is out of range: there are ",
+                     symbols_.size(), " names"));
   }
 
   absl::Status ReadOne() {
     const size_t head_size = timestamps_ ? 16 : 8;
-    Window in = Slide(input_.window().data(), head_size + kBodySize, 0);
-    if (!in.Holds(head_size + kBodySize))
+    if (!input_.Fill(head_size + kBodySize))
       return input_.Truncated("a function's header");
-    function_.head_count = U64(in.at);
-    function_.timestamp = timestamps_ ? U64(in.at + 8) : 0;
-    in.at += head_size;
+    const char* const head = input_.window().data();
+    function_.head_count = U64(head);
+    function_.timestamp = timestamps_ ? U64(head + 8) : 0;
+    const char* const body = head + head_size;
+    if (U32(body) >= symbols_.size()) return BadName(head_size, U32(body));
+    function_.records.resize(1);
+    function_.records[0] = Record::Body(0, 0, symbols_[U32(body)]);
+    open_[0] = {0, U32(body + 8)};
+    Progress progress = {.size = 1,
+                         .open_count = open_[0].callsites != 0,
+                         .positions = U32(body + 4)};
+    input_.Skip(head_size + kBodySize);
 
-    const absl::Span<const SymbolId> symbols = symbols_;
-    Record* records = function_.records.data();
-    OpenBody* open = open_.data();
-    uint32_t size = 0;
-    const auto need = [&](size_t bytes) __attribute__((always_inline)) {
-      if (ABSL_PREDICT_TRUE(in.Holds(bytes))) return true;
-      in = Slide(in.at, bytes, size);
-      records = function_.records.data();
-      open = open_.data();
-      return in.Holds(bytes);
-    };
-
-    size_t open_count = 0;
-    uint32_t caller = 0;
-    Location call_location = 0;
-    while (true) {
-      const uint32_t name = U32(in.at);
-      if (ABSL_PREDICT_FALSE(name >= symbols.size()))
-        return BadName(in.at, name);
-      const uint32_t body = size;
-      records[size++] = Record::Body(caller, call_location, symbols[name]);
-      uint32_t positions = U32(in.at + 4);
-      const uint32_t callsites = U32(in.at + 8);
-      open[open_count] = {body, callsites};
-      open_count += callsites != 0;
-      in.at += kBodySize;
-
-      for (; positions != 0; --positions) {
-        if (!need(kPositionSize)) return input_.Truncated("a body's positions");
-        const uint32_t position = size;
-        records[size++] =
-            Record::Position(body, UnpackLocation(U32(in.at)), U64(in.at + 8));
-        uint32_t targets = U32(in.at + 4);
-        in.at += kPositionSize;
-        for (; targets != 0; --targets) {
-          if (!need(kTargetSize))
-            return input_.Truncated("a position's call targets");
-          if (ABSL_PREDICT_FALSE(U32(in.at) != kCallTargetKind)) {
-            return Error(in.at,
-                         absl::StrCat("histogram kind ", U32(in.at),
-                                      " where a call target (7) belongs"));
-          }
-          const uint64_t callee = U64(in.at + 4);
-          if (ABSL_PREDICT_FALSE(callee >= symbols.size()))
-            return BadName(in.at + 4, callee);
-          records[size++] =
-              Record::Target(position, symbols[callee], U64(in.at + 12));
-          in.at += kTargetSize;
-        }
-      }
-
-      if (open_count == 0) break;
-      OpenBody& innermost = open[open_count - 1];
-      caller = innermost.index;
-      open_count -= --innermost.callsites == 0;
-      if (!need(kCallsiteSize))
-        return input_.Truncated("a body's inlined calls");
-      call_location = UnpackLocation(U32(in.at));
-      in.at += 4;
+    while (!progress.done()) {
+      AFDO_RETURN_IF_ERROR(CheckNext(progress));
+      constexpr size_t kMostAtOnce = 64 << 10;
+      const absl::string_view bytes = input_.window().substr(0, kMostAtOnce);
+      // Room for all that they can hold, so that the loop need not check.
+      const size_t most = bytes.size() / kPositionSize;
+      function_.records.resize(progress.size + most);
+      if (open_.size() < progress.open_count + most)
+        open_.resize(progress.open_count + most);
+      input_.Skip(ReadRecords(bytes, progress));
     }
-    function_.records.resize(size);
-    input_.Skip(in.at - input_.window().data());
+    function_.records.resize(progress.size);
     return absl::OkStatus();
+  }
+
+  // Brings the next record into the window, or tells what is wrong with it.
+  absl::Status CheckNext(const Progress& progress) {
+    if (progress.targets != 0) {
+      if (!input_.Fill(kTargetSize))
+        return input_.Truncated("a position's call targets");
+      const char* const at = input_.window().data();
+      if (U32(at) != kCallTargetKind) {
+        return input_.Error(input_.offset(),
+                            absl::StrCat("histogram kind ", U32(at),
+                                         " where a call target (7) belongs"));
+      }
+      if (U64(at + 4) >= symbols_.size()) return BadName(4, U64(at + 4));
+    } else if (progress.positions != 0) {
+      if (!input_.Fill(kPositionSize))
+        return input_.Truncated("a body's positions");
+    } else {
+      if (!input_.Fill(kCallsiteSize))
+        return input_.Truncated("a body's inlined calls");
+      const uint32_t name = U32(input_.window().data() + 4);
+      if (name >= symbols_.size()) return BadName(4, name);
+    }
+    return absl::OkStatus();
+  }
+
+  // Reads up to the function's end, or to a record that is cut or bad, and
+  // returns the bytes used. It calls nothing, so its state stays in registers.
+  ABSL_ATTRIBUTE_NOINLINE size_t ReadRecords(absl::string_view bytes,
+                                             Progress& progress) {
+    const SymbolId* const symbols = symbols_.data();
+    const size_t symbol_count = symbols_.size();
+    Progress now = progress;
+    Record* record = &function_.records[now.size];
+    OpenBody* open_end = &open_[now.open_count];
+    const char* at = bytes.data();
+    static_assert(kPositionSize == kCallsiteSize);
+    for (ptrdiff_t left = bytes.size(); (left -= kPositionSize) >= 0;
+         at += kPositionSize, ++record, ++now.size) {
+      if (ABSL_PREDICT_FALSE(now.targets != 0)) {
+        if ((left -= kTargetSize - kPositionSize) < 0 ||
+            U32(at) != kCallTargetKind || U64(at + 4) >= symbol_count)
+          break;
+        *record =
+            Record::Target(now.position, symbols[U32(at + 4)], U64(at + 12));
+        --now.targets;
+        at += kTargetSize - kPositionSize;
+      } else if (now.positions != 0) {
+        now.targets = U32(at + 4);
+        now.position = now.size;
+        *record =
+            Record::Position(now.body, UnpackLocation(U32(at)), U64(at + 8));
+        --now.positions;
+      } else {
+        const uint32_t name = U32(at + 4);
+        if (ABSL_PREDICT_FALSE(open_end == open_.data() ||
+                               name >= symbol_count))
+          break;
+        now.positions = U32(at + 8);
+        now.body = now.size;
+        const uint32_t callsites = U32(at + 12);
+        *record = Record::Body(open_end[-1].index, UnpackLocation(U32(at)),
+                               symbols[name]);
+        open_end -= --open_end[-1].callsites == 0;
+        open_end->index = now.body;
+        open_end->callsites = callsites;
+        open_end += callsites != 0;
+      }
+    }
+    now.open_count = open_end - open_.data();
+    progress = now;
+    return at - bytes.data();
   }
 
   Input& input_;
   absl::Span<const SymbolId> symbols_;
   bool timestamps_;
   Function function_;
-  RawVector<OpenBody> open_;
+  RawVector<OpenBody> open_ = RawVector<OpenBody>(1);
 };
 
 }  // namespace
