@@ -8,5 +8,6 @@ afdo_library(
 
 afdo_tests(
     name = "tests",
+    tags = ["threads"],
     deps = [":gcov_model"],
 )

@@ -9,141 +9,123 @@
 namespace afdo {
 namespace {
 
-// Puts functions' records in canonical order, reusing its buffers. The passes
-// are many and simple so that none has an unpredictable branch, or a store
-// whose address is still being computed when the next load wants to start.
+// Puts functions' records in canonical order, reusing its buffers. It links
+// each record's children in order, and then walks the tree.
 class alignas(64) RecordSorter {
  public:
   void Sort(Function& function, const SymbolId* new_symbol) {
     const uint32_t size = function.records.size();
-    old_.resize(size);
-    places_.resize(size);
-    children_.resize(size);
-    families_.resize(size);
-    nodes_.assign(size, Node{1, 0});
-    Measure(function, new_symbol);
-    GroupByParent();
-    FindPlaces();
+    if (old_.size() < size) {
+      old_.resize(size);
+      links_.resize(size);
+      keys_.resize(size);
+    }
+    std::fill_n(links_.begin(), size, Links{});
+    LinkChildren(function, new_symbol);
+    SortCrowds();
+    Chain(size);
     Move(function);
   }
 
  private:
-  struct Node {
-    uint32_t subtree_size;
-    uint32_t children;  // First their number, then where they end.
-  };
-  struct Range {
-    uint32_t begin;
-    uint32_t end;
-  };
   // The kind, the location, the symbol and the record's index, in that order.
-  using Child = __uint128_t;
+  using Key = __uint128_t;
+  // Record 0 is no one's child, so it ends a list.
+  struct Links {
+    uint32_t child;
+    uint32_t sibling;
+  };
 
-  void Measure(const Function& function, const SymbolId* new_symbol) {
+  // Backwards, since children mostly arrive in order and then go in front.
+  void LinkChildren(const Function& function, const SymbolId* new_symbol) {
+    constexpr int kMostSteps = 32;  // Beyond that, SortCrowds() is faster.
     const Record* const records = function.records.data();
     Record* const old = old_.data();
-    Node* const nodes = nodes_.data();
-    for (uint32_t i = old_.size(); i-- > 0;) {
-      old[i] = records[i];
-      old[i].MapSymbol(new_symbol);
-    }
-    for (uint32_t i = old_.size() - 1; i > 0; --i) {
-      Node& parent = nodes[old[i].parent];
-      parent.subtree_size += nodes[i].subtree_size;
-      ++parent.children;
-    }
-  }
-
-  // A counting sort by parent, and then a sort of each family.
-  void GroupByParent() {
-    const uint32_t size = old_.size();
-    const Record* const old = old_.data();
-    Node* const nodes = nodes_.data();
-    uint32_t* const places = places_.data();
-    Child* const children = children_.data();
-    Range* family = families_.data();
-    for (uint32_t i = 0, start = 0; i < size; ++i) {
-      const uint32_t count = std::exchange(nodes[i].children, start);
-      *family = {start, start + count};
-      family += count > 1;
-      start += count;
-    }
-    for (uint32_t i = 1; i < size; ++i)
-      places[i] = nodes[old[i].parent].children++;
-    for (uint32_t i = 1; i < size; ++i) {
-      const Record& record = old[i];
+    Links* const links = links_.data();
+    Key* const keys = keys_.data();
+    keys[0] = ~Key{0};
+    old[0] = records[0];
+    old[0].MapSymbol(new_symbol);
+    for (uint32_t i = function.records.size() - 1; i > 0; --i) {
+      Record record = records[i];
+      record.MapSymbol(new_symbol);
       const uint64_t high =
           static_cast<uint64_t>(record.kind()) << 62 | record.location >> 2;
       const uint64_t low =
           record.location << 62 | uint64_t{record.symbol()} << 32 | i;
-      children[places[i]] = Child{high} << 64 | low;
-    }
-    for (const Range* range = families_.data(); range != family; ++range) {
-      SortFamily(children + range->begin, children + range->end);
-    }
-  }
-
-  static void SortFamily(Child* begin, Child* end) {
-    // Positions nearly always arrive in order, which suits an insertion sort.
-    constexpr ptrdiff_t kMostInserted = 48;
-    if (end - begin > kMostInserted) {
-      Child* const unsorted = std::is_sorted_until(begin, end);
-      std::sort(unsorted, end);
-      std::inplace_merge(begin, unsorted, end);
-      return;
-    }
-    for (Child* next = begin + 1; next != end; ++next) {
-      const Child child = *next;
-      Child* place = next;
-      for (; place != begin && child < place[-1]; --place) *place = place[-1];
-      *place = child;
+      const Key key = Key{high} << 64 | low;
+      uint32_t* link = &links[record.parent].child;
+      uint32_t next = *link;
+      for (int steps = 0; keys[next] < key; next = *link) {
+        if (++steps == kMostSteps) {
+          if (crowds_.empty() || crowds_.back() != record.parent)
+            crowds_.push_back(record.parent);
+          break;
+        }
+        link = &links[next].sibling;
+      }
+      old[i] = record;
+      keys[i] = key;
+      links[i].sibling = next;
+      *link = i;
     }
   }
 
-  // A record comes after its parent and its elder siblings' subtrees. With
-  // running sums over all families, that is a difference of two.
-  void FindPlaces() {
-    const uint32_t size = old_.size();
+  void SortCrowds() {
+    std::ranges::sort(crowds_);
+    crowds_.erase(std::unique(crowds_.begin(), crowds_.end()), crowds_.end());
+    for (const uint32_t parent : crowds_) {
+      family_.clear();
+      for (uint32_t i = links_[parent].child; i != 0; i = links_[i].sibling)
+        family_.push_back(keys_[i]);
+      std::sort(family_.begin(), family_.end());
+      uint32_t* link = &links_[parent].child;
+      for (const Key key : family_) {
+        *link = static_cast<uint32_t>(key);
+        link = &links_[*link].sibling;
+      }
+      *link = 0;
+    }
+    crowds_.clear();
+  }
+
+  // Makes `sibling` what follows a record's subtree in preorder, and `child`
+  // what follows the record. Masks, since branches would be unpredictable.
+  void Chain(uint32_t size) {
     const Record* const old = old_.data();
-    const Child* const children = children_.data();
-    const Node* const nodes = nodes_.data();
-    uint32_t* const places = places_.data();
-    sums_.resize(size);
-    uint32_t* const sums = sums_.data();
-    uint32_t sum = 0;
-    for (uint32_t i = 0; i + 1 < size; ++i) {
-      const auto index = static_cast<uint32_t>(children[i]);
-      places[index] = sum;
-      sum += nodes[index].subtree_size;
-      sums[i + 1] = sum;
-    }
-    places[0] = 0;
+    Links* const links = links_.data();
     for (uint32_t i = 1; i < size; ++i) {
-      const uint32_t parent = old[i].parent;
-      const uint32_t after_parent = places[parent] + nodes[parent].subtree_size;
-      places[i] = after_parent - (sums[nodes[parent].children] - places[i]);
+      const auto [child, sibling] = links[i];
+      const uint32_t after =
+          sibling | (links[old[i].parent].sibling & -uint32_t{sibling == 0});
+      links[i].sibling = after;
+      links[i].child = child | (after & -uint32_t{child == 0});
     }
   }
 
+  // Follows the chain, and leaves each record's new place in `sibling`.
   void Move(Function& function) {
-    const uint32_t* const places = places_.data();
+    const uint32_t size = function.records.size();
+    const Record* const old = old_.data();
+    Links* const links = links_.data();
     Record* const records = function.records.data();
-    for (const uint32_t* place = places; const Record& record : old_) {
-      Record& moved = records[*place++];
-      moved = record;
-      moved.parent = places[record.parent];
+    for (uint32_t place = 0, i = 0; place < size; ++place) {
+      const uint32_t next = links[i].child;
+      links[i].sibling = place;
+      records[place] = old[i];
+      records[place].parent = links[old[i].parent].sibling;
+      i = next;
     }
     const std::vector<BodyExtras> extras = function.extras;
     for (size_t i = 0; i < extras.size(); ++i)
-      function.extras[places[i]] = extras[i];
+      function.extras[links[i].sibling] = extras[i];
   }
 
   RawVector<Record> old_;
-  RawVector<Node> nodes_;
-  RawVector<uint32_t> places_;
-  RawVector<uint32_t> sums_;
-  RawVector<Child> children_;
-  RawVector<Range> families_;
+  RawVector<Links> links_;
+  RawVector<Key> keys_;
+  RawVector<Key> family_;
+  std::vector<uint32_t> crowds_;  // Parents whose children are not in order.
 };
 
 }  // namespace

@@ -57,6 +57,31 @@ TEST(Canonicalize, OrdersRecordsAndDropsUnusedSymbols) {
   EXPECT_EQ(profile.functions[0].extras[5].checksum, 99);
 }
 
+TEST(Canonicalize, OrdersFamiliesOfAnySizeThatArriveMixed) {
+  std::mt19937_64 random(1);
+  for (uint32_t width = 1; width < 100; ++width) {
+    SCOPED_TRACE(width);
+    // Two callees, with `width` positions each.
+    Profile profile;
+    const SymbolId f = profile.symbols.Intern("f");
+    RawVector<Record> mixed = {Record::Body(0, 0, f), Record::Body(0, 2, f),
+                               Record::Body(0, 1, f)};
+    RawVector<Record> expected = {mixed[0]};
+    for (const uint32_t body : {2, 1}) {
+      const uint32_t place = expected.size();
+      expected.push_back(mixed[body]);
+      for (uint32_t line = 0; line < width; ++line) {
+        mixed.push_back(Record::Position(body, line, body + line));
+        expected.push_back(Record::Position(place, line, body + line));
+      }
+    }
+    std::shuffle(mixed.begin() + 3, mixed.end(), random);
+    profile.functions.push_back({.records = mixed});
+    Canonicalize(profile);
+    ASSERT_EQ(profile.functions[0].records, expected);
+  }
+}
+
 TEST(RemoveRecords, TakesSubtreesAndTheirTotals) {
   Profile profile = ToProfile(Outline(R"(
     f total=100
@@ -95,7 +120,7 @@ TEST(Summarize, AgreesWithSortingAllCounts) {
     SCOPED_TRACE(seed);
     std::mt19937_64 random(seed);
     NaiveProfile naive;
-    std::vector<Count> counts(random() % 300);
+    std::vector<Count> counts(seed % 50 == 20 ? 12'000 : random() % 300);
     WideCount total = 0;
     for (size_t i = 0; i < counts.size(); ++i) {
       const Count count = random() >> (63 - random() % (1 + seed % 64));
@@ -114,7 +139,8 @@ TEST(Summarize, AgreesWithSortingAllCounts) {
       expected.entries.push_back(
           {cutoff, NaiveReach(counts, total * cutoff / 1000000, true)});
     }
-    const Statistics statistics = Summarize(ToProfile(naive), kMaxGccCount);
+    const Statistics statistics =
+        Summarize(ToProfile(naive), kMaxGccCount, /*jobs=*/3);
     EXPECT_EQ(statistics.summary, expected);
     EXPECT_EQ(statistics.saturated, expected.max_count == kMaxGccCount);
     for (size_t i = 0; i < 127; ++i) {

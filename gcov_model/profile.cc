@@ -1,24 +1,49 @@
 #include "gcov_model/profile.h"
 
-#include <atomic>
+#include <algorithm>
 
 #include "afdo/base/status_macros.h"
 
 namespace afdo {
 
-std::vector<Batch> SplitIntoBatches(const Profile& profile) {
-  constexpr size_t kRecordsPerBatch = 8192;
+namespace {
+
+template <typename BytesOf>
+std::vector<Batch> SplitByBytes(size_t count, BytesOf bytes_of) {
+  constexpr size_t kBytesPerBatch = 192 << 10;
   std::vector<Batch> batches;
-  size_t records = kRecordsPerBatch;
-  for (size_t i = 0; i < profile.functions.size(); ++i) {
-    if (records >= kRecordsPerBatch) {
+  size_t bytes = kBytesPerBatch;
+  for (size_t i = 0; i < count; ++i) {
+    if (bytes >= kBytesPerBatch) {
       batches.push_back({i, i});
-      records = 0;
+      bytes = 0;
     }
     ++batches.back().end;
-    records += profile.functions[i].records.size();
+    bytes += bytes_of(i);
   }
   return batches;
+}
+
+}  // namespace
+
+std::vector<Batch> SplitIntoBatches(const Profile& profile) {
+  return SplitByBytes(profile.functions.size(), [&](size_t i) {
+    return profile.functions[i].records.size() * sizeof(Record);
+  });
+}
+
+std::vector<Batch> SplitIntoBatches(const SymbolTable& symbols) {
+  return SplitByBytes(symbols.size(), [&](SymbolId id) {
+    return sizeof(Name) + symbols.name(id).size();
+  });
+}
+
+void ForEachSymbol(const SymbolTable& symbols, int jobs, Task visit) {
+  const std::vector<Batch> batches = SplitIntoBatches(symbols);
+  ParallelFor(batches.size(), jobs, [&](size_t batch, int worker) {
+    for (size_t id = batches[batch].begin; id < batches[batch].end; ++id)
+      visit(id, worker);
+  });
 }
 
 absl::Status TryForEachFunction(const Profile& profile, int jobs,
@@ -48,19 +73,30 @@ WideCount SampleCount(const Profile& profile) {
 }
 
 std::vector<uint8_t> SymbolUses(const Profile& profile, int jobs) {
-  // A record's kind is its bit, and positions have none.
-  static_assert(kUsedAsTarget == static_cast<uint8_t>(RecordKind::kTarget) &&
-                kUsedInlined == static_cast<uint8_t>(RecordKind::kBody));
-  std::vector<uint8_t> uses(profile.symbols.size());
-  ForEachFunction(profile, jobs, [&, all = uses.data()](size_t index, int) {
-    const Function& function = profile.functions[index];
-    std::atomic_ref(all[function.symbol()]) |= kUsedAsFunction;
-    for (const Record& record : absl::MakeSpan(function.records).subspan(1)) {
-      const std::atomic_ref use(all[record.symbol()]);
-      const auto bit = static_cast<uint8_t>(record.kind());
-      if ((bit & ~use.load(std::memory_order_relaxed)) != 0) use.fetch_or(bit);
-    }
+  // Each thread has marks of its own, and more would only wait for memory.
+  constexpr int kMostJobs = 4;
+  std::vector<std::vector<uint8_t>> seen(std::min(jobs, kMostJobs));
+  const size_t size = profile.symbols.size();
+  ForEachFunction(profile, seen.size(), [&](size_t index, int worker) {
+    seen[worker].resize(3 * size);
+    uint8_t* const marks = seen[worker].data();
+    // A plain store for every kind, since a test would be mispredicted.
+    for (const Record& record :
+         absl::MakeSpan(profile.functions[index].records).subspan(1))
+      marks[3 * size_t{record.symbol()} + static_cast<size_t>(record.kind())] =
+          1;
   });
+  std::vector<uint8_t> uses(size);
+  for (const std::vector<uint8_t>& marks : seen) {
+    for (size_t id = 0; id < marks.size() / 3; ++id) {
+      uses[id] |=
+          marks[3 * id + static_cast<size_t>(RecordKind::kTarget)] *
+              kUsedAsTarget |
+          marks[3 * id + static_cast<size_t>(RecordKind::kBody)] * kUsedInlined;
+    }
+  }
+  for (const Function& function : profile.functions)
+    uses[function.symbol()] |= kUsedAsFunction;
   return uses;
 }
 

@@ -19,13 +19,18 @@ struct Profile {
   LlvmTraits llvm;
 };
 
-// Consecutive functions that are enough work for a thread, and little enough
-// to stay in its cache. The split does not depend on the number of threads.
+// Consecutive functions or symbols that are enough work for a thread, and
+// little enough to stay in its cache. The split does not depend on the number
+// of threads.
 struct Batch {
   size_t begin;
   size_t end;
 };
 std::vector<Batch> SplitIntoBatches(const Profile& profile);
+std::vector<Batch> SplitIntoBatches(const SymbolTable& symbols);
+
+// Calls `visit` with each symbol's id, on up to `jobs` threads.
+void ForEachSymbol(const SymbolTable& symbols, int jobs, Task visit);
 
 // Calls `visit` with the index of each function, on up to `jobs` threads.
 void ForEachFunction(const Profile& profile, int jobs, Task visit);

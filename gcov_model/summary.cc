@@ -3,119 +3,142 @@
 #include <algorithm>
 #include <bit>
 #include <functional>
-#include <iterator>
 #include <utility>
 
 namespace afdo {
 namespace {
 
-// Answers "which hottest counts reach this sum?" exactly. Counts are spread
-// over buckets by magnitude, and only buckets that a goal falls in are sorted.
-class CountRanking {
- public:
-  explicit CountRanking(const std::vector<RawVector<Count>>& parts) {
-    for (const RawVector<Count>& part : parts) {
-      for (const Count count : part) {
-        Bucket& bucket = buckets_[BucketOf(count)];
-        ++bucket.end;
-        bucket.sum_through += count;
-      }
-    }
-    size_t start = 0;
-    for (Bucket& bucket : buckets_) {
-      bucket.begin = start;
-      start += std::exchange(bucket.end, start);
-      bucket.sum_through = total_ += bucket.sum_through;
-    }
-    counts_.resize(start);
-    for (const RawVector<Count>& part : parts) {
-      for (const Count count : part) {
-        counts_[buckets_[BucketOf(count)].end++] = count;
-      }
-    }
-  }
+// Counts are grouped by magnitude, the hottest first, so that only the groups
+// that a goal falls in have to be sorted.
+constexpr int kFractionBits = 4;
+constexpr size_t kGroups = 64 << kFractionBits;
 
-  WideCount total() const { return total_; }
+// `count` is not zero.
+size_t GroupOf(Count count) {
+  const int zeros = std::countl_zero(count);
+  return zeros << kFractionBits | ~(count << zeros) >> (63 - kFractionBits);
+}
 
-  // The fewest counts that reach `goal`, and with `whole_groups` their equals.
-  HotCounts Reach(WideCount goal, bool whole_groups) {
-    if (goal == 0) return {};
-    Bucket& bucket = *std::partition_point(
-        buckets_.begin(), buckets_.end(),
-        [&](const Bucket& other) { return other.sum_through < goal; });
-    const auto end = counts_.begin() + bucket.end;
-    if (!std::exchange(bucket.sorted, true)) {
-      std::sort(counts_.begin() + bucket.begin, end, std::greater());
-    }
-    // Goals mostly ascend, so carry on from the last one.
-    if (taken_ < bucket.begin || taken_ > bucket.end) {
-      taken_ = bucket.end;
-      taken_sum_ = bucket.sum_through;
-    }
-    while (taken_sum_ < goal) taken_sum_ += counts_[taken_++];
-    while (taken_sum_ - counts_[taken_ - 1] >= goal)
-      taken_sum_ -= counts_[--taken_];
-    const auto last = counts_.begin() + (taken_ - 1);
-    const auto after = whole_groups
-                           ? std::upper_bound(last, end, *last, std::greater())
-                           : last + 1;
-    return {*last, static_cast<uint64_t>(after - counts_.begin())};
-  }
-
- private:
-  static constexpr int kFractionBits = 4;
-  struct Bucket {
-    WideCount sum_through = 0;  // Of this bucket and all hotter ones.
-    size_t begin = 0;
-    size_t end = 0;
-    bool sorted = false;
-  };
-
-  // The hottest come first. `count` is not zero.
-  static size_t BucketOf(Count count) {
-    const int zeros = std::countl_zero(count);
-    return zeros << kFractionBits | ~(count << zeros) >> (63 - kFractionBits);
-  }
-
-  std::vector<Bucket> buckets_ = std::vector<Bucket>(64 << kFractionBits);
-  RawVector<Count> counts_;
-  WideCount total_ = 0;
-  size_t taken_ = 0;
-  WideCount taken_sum_ = 0;  // Of the first `taken_` counts.
-};
-
+// What one thread has seen.
 struct alignas(64) Tally {
-  uint64_t positions = 0;
-  Count largest = 0;
-  RawVector<Count> non_zero;
-  std::vector<RawVector<Count>> full;  // Small pieces fit the heap's gaps.
-
   void Add(const Function& function, Count limit) {
-    const size_t start = non_zero.size();
-    non_zero.resize(start + function.records.size());
-    Count* next = &non_zero[start];
+    largest = std::max(largest, function.head_count);
+    for (auto records = absl::MakeConstSpan(function.records);
+         !records.empty();) {
+      if (pieces.empty() || kPieceSize - pieces.back().size() < kPieceSize / 8)
+        pieces.emplace_back().reserve(kPieceSize);
+      const auto some = records.subspan(0, kPieceSize - pieces.back().size());
+      Add(some, limit, pieces.back());
+      records.remove_prefix(some.size());
+    }
+  }
+
+  void Add(absl::Span<const Record> records, Count limit,
+           RawVector<Count>& piece) {
+    const size_t start = piece.size();
+    piece.resize(start + records.size());
+    Count* next = &piece[start];
     uint64_t seen = 0;
-    Count most = std::max(largest, function.head_count);
-    for (const Record& record : function.records) {
+    Count most = largest;
+    for (const Record& record : records) {
       seen += record.is_position();
       most = std::max(most, record.count);
       *next = std::min(record.count, limit);
       next += (record.count & -Count{record.is_position()}) != 0;
     }
-    non_zero.resize(next - non_zero.data());
+    piece.resize(next - piece.data());
     positions += seen;
     largest = most;
-    constexpr size_t kPieceSize = 512;
-    while (non_zero.size() >= kPieceSize) {
-      full.emplace_back(non_zero.end() - kPieceSize, non_zero.end());
-      non_zero.resize(non_zero.size() - kPieceSize);
+    for (const Count count : absl::MakeSpan(piece).subspan(start)) {
+      Group& group = groups[GroupOf(count)];
+      ++group.size;
+      group.sum += count;
+    }
+  }
+
+  // Small pieces fit the heap's gaps.
+  static constexpr size_t kPieceSize = 512;
+  struct Group {
+    WideCount sum = 0;
+    size_t size = 0;
+    Count* next = nullptr;  // Where its counts go, if a goal falls in it.
+  };
+
+  uint64_t positions = 0;
+  Count largest = 0;
+  std::vector<RawVector<Count>> pieces;  // The positions' counts, but zeros.
+  std::vector<Group> groups = std::vector<Group>(kGroups);
+};
+
+// Asks for the fewest hottest counts that reach `sum`.
+struct Goal {
+  WideCount sum;
+  bool with_equals;  // And for those that equal the last.
+  HotCounts* answer;
+};
+
+// A group that goals fall in.
+struct Crossing {
+  WideCount sum_before;  // Of all hotter groups.
+  uint64_t size_before;
+  absl::Span<const Goal> goals;
+  RawVector<Count> counts;
+
+  void Answer() {
+    std::sort(counts.begin(), counts.end(), std::greater());
+    WideCount sum = sum_before;
+    auto taken = counts.begin();
+    for (const Goal& goal : goals) {
+      while (sum < goal.sum) sum += *taken++;
+      const auto end =
+          goal.with_equals
+              ? std::upper_bound(taken, counts.end(), taken[-1], std::greater())
+              : taken;
+      *goal.answer = {taken[-1], size_before + (end - counts.begin())};
     }
   }
 };
 
+void Reach(std::vector<Goal> goals, std::vector<Tally>& tallies) {
+  const int jobs = tallies.size();
+  std::erase_if(goals, [](const Goal& goal) { return goal.sum == 0; });
+  std::ranges::sort(goals, {}, &Goal::sum);
+  std::vector<Crossing> crossings;
+  WideCount sum = 0;
+  uint64_t size = 0;
+  for (size_t group = 0, goal = 0; goal < goals.size(); ++group) {
+    Crossing crossing = {sum, size};
+    for (const Tally& tally : tallies) {
+      sum += tally.groups[group].sum;
+      size += tally.groups[group].size;
+    }
+    const size_t first = goal;
+    while (goal < goals.size() && goals[goal].sum <= sum) ++goal;
+    if (goal == first) continue;
+    crossing.goals = absl::MakeSpan(goals).subspan(first, goal - first);
+    crossing.counts.resize(size - crossing.size_before);
+    Count* next = crossings.emplace_back(std::move(crossing)).counts.data();
+    for (Tally& tally : tallies) {
+      tally.groups[group].next = next;
+      next += tally.groups[group].size;
+    }
+  }
+  ParallelFor(tallies.size(), jobs, [&](size_t index, int) {
+    Tally& tally = tallies[index];
+    for (const RawVector<Count>& piece : tally.pieces) {
+      for (const Count count : piece) {
+        if (Count*& next = tally.groups[GroupOf(count)].next) *next++ = count;
+      }
+    }
+  });
+  ParallelFor(crossings.size(), jobs,
+              [&](size_t index, int) { crossings[index].Answer(); });
+}
+
 }  // namespace
 
 Statistics Summarize(const Profile& profile, Count limit, int jobs) {
+  jobs = std::clamp<size_t>(SplitIntoBatches(profile).size(), 1, jobs);
   std::vector<Tally> tallies(jobs);
   ForEachFunction(profile, jobs, [&](size_t index, int worker) {
     tallies[worker].Add(profile.functions[index], limit);
@@ -123,33 +146,33 @@ Statistics Summarize(const Profile& profile, Count limit, int jobs) {
 
   Statistics result;
   Summary& summary = result.summary;
-  std::vector<RawVector<Count>> parts;
-  for (Tally& tally : tallies) {
+  WideCount total = 0;
+  for (const Tally& tally : tallies) {
     summary.num_counts += tally.positions;
     result.saturated |= tally.largest >= limit;
-    parts.push_back(std::move(tally.non_zero));
-    std::ranges::move(tally.full, std::back_inserter(parts));
+    for (const Tally::Group& group : tally.groups) total += group.sum;
   }
-  CountRanking ranking(parts);
-  const WideCount total = ranking.total();
-
   summary.total = Saturate(total, limit);
-  summary.max_count = ranking.Reach(total != 0, false).min_count;
   summary.num_functions = profile.functions.size();
   for (const Function& function : profile.functions) {
     summary.max_head_count =
         std::max(summary.max_head_count, std::min(function.head_count, limit));
   }
-  for (const uint32_t cutoff : kSummaryCutoffs) {
-    summary.entries.push_back(
-        {cutoff, ranking.Reach(total * cutoff / 1'000'000, true)});
-  }
+
+  HotCounts hottest;
+  std::vector<Goal> goals = {{total != 0, false, &hottest}};
+  for (const uint32_t cutoff : kSummaryCutoffs)
+    summary.entries.push_back({cutoff});
+  for (SummaryEntry& entry : summary.entries)
+    goals.push_back({total * entry.cutoff / 1'000'000, true, &entry.hot});
   for (size_t i = 0; i < kWorkingSetSize; ++i) {
-    const WideCount goal = i + 1 < kWorkingSetSize
-                               ? (i + 1) * (total / kWorkingSetSize)
-                               : total - total / 1024;
-    result.working_set[i] = ranking.Reach(goal, false);
+    const WideCount sum = i + 1 < kWorkingSetSize
+                              ? (i + 1) * (total / kWorkingSetSize)
+                              : total - total / 1024;
+    goals.push_back({sum, false, &result.working_set[i]});
   }
+  Reach(std::move(goals), tallies);
+  summary.max_count = hottest.min_count;
   return result;
 }
 

@@ -57,12 +57,16 @@ class Renamer {
 
 void FoldDottedNames(const Profile& profile, int jobs, Renamer& renamer) {
   const SymbolTable& symbols = profile.symbols;
-  std::vector<uint8_t> uses;
+  std::vector<uint8_t> dotted(symbols.size());
+  ForEachSymbol(symbols, jobs, [&](size_t id, int) {
+    dotted[id] =
+        BeforeFirstDot(symbols.name(id)).size() != symbols.name(id).size();
+  });
+  if (std::ranges::count(dotted, 1) == 0) return;
+  const std::vector<uint8_t> uses = SymbolUses(profile, jobs);
   for (SymbolId id = 0; id < symbols.size(); ++id) {
+    if (!dotted[id] || uses[id] == 0) continue;
     const Name base = {BeforeFirstDot(symbols.name(id)), symbols.file(id)};
-    if (base.text.size() == symbols.name(id).size()) continue;
-    if (uses.empty()) uses = SymbolUses(profile, jobs);
-    if (uses[id] == 0) continue;
     renamer.Rename(id, base, false, Hazard::kDottedName);
     if ((uses[id] & kUsedInlined) != 0)
       renamer.Rename(id, base, true, std::nullopt);
@@ -129,18 +133,11 @@ class FamilyFitter {
 
   // Names are long, so they are read once, in parallel.
   void FindRoots(int jobs) {
-    constexpr SymbolId kPerTask = 2048;
     roots_.resize(symbols_.size());
-    ParallelFor((roots_.size() + kPerTask - 1) / kPerTask, jobs,
-                [&](size_t task, int) {
-                  const SymbolId end =
-                      std::min<size_t>((task + 1) * kPerTask, roots_.size());
-                  for (SymbolId id = task * kPerTask; id < end; ++id) {
-                    const absl::string_view root =
-                        SplitCloneName(symbols_.name(id)).root;
-                    roots_[id] = {root, absl::HashOf(root)};
-                  }
-                });
+    ForEachSymbol(symbols_, jobs, [&](size_t id, int) {
+      const absl::string_view root = SplitCloneName(symbols_.name(id)).root;
+      roots_[id] = {root, absl::HashOf(root)};
+    });
   }
 
   void FindFamilies() {

@@ -19,7 +19,7 @@ namespace {
 
 constexpr std::endian kOrder = std::endian::native;
 
-class Buffer {
+class alignas(64) Buffer {
  public:
   char* Extend(size_t size) {
     bytes_.resize(bytes_.size() + size);
@@ -103,34 +103,43 @@ std::vector<absl::string_view> NamesWithSeveralFiles(
 absl::Status WriteNames(const SymbolTable& symbols, const WriteOptions& options,
                         Buffer& out, ByteSink& sink) {
   const Format format = options.format;
-  constexpr size_t kFlushSize = 128 << 10;
   out.StartSection(kNamesTag);
   std::vector<uint32_t> file_index;
   if (HasFiles(format)) file_index = PutFiles(symbols, out);
-  const auto put = [&](absl::string_view name, FileId file) {
-    out.String(name, StringUnit(format));
-    if (HasFiles(format)) out.U32(file_index[file]);
+  const auto put = [&](absl::string_view name, FileId file, Buffer& to) {
+    to.String(name, StringUnit(format));
+    if (HasFiles(format)) to.U32(file_index[file]);
   };
   std::vector<absl::string_view> shared;
   if (options.list_shared_names_without_file)
     shared = NamesWithSeveralFiles(symbols);
   out.U32(1 + symbols.size() + shared.size());
-  put("", kNoFile);
-  for (SymbolId id = 0; id < symbols.size(); ++id) {
-    if ((!HasFiles(format) && symbols.file(id) != kNoFile) ||
-        absl::StrContains(symbols.name(id), '\0')) {
-      return absl::FailedPreconditionError(
-          absl::StrCat(FormatName(format), " cannot hold the symbol ",
-                       symbols.Describe(id)));
-    }
-    put(symbols.name(id), symbols.file(id));
-    if (out.size() >= kFlushSize) AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
-  }
-  for (const absl::string_view name : shared) put(name, kNoFile);
+  put("", kNoFile, out);
+  AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
+
+  const std::vector<Batch> batches = SplitIntoBatches(symbols);
+  std::vector<Buffer> buffers(options.jobs);
+  AFDO_RETURN_IF_ERROR(ParallelPipeline(
+      batches.size(), options.jobs,
+      [&](size_t batch, int worker) {
+        for (SymbolId id = batches[batch].begin; id < batches[batch].end;
+             ++id) {
+          if ((!HasFiles(format) && symbols.file(id) != kNoFile) ||
+              absl::StrContains(symbols.name(id), '\0')) {
+            return absl::FailedPreconditionError(
+                absl::StrCat(FormatName(format), " cannot hold the symbol ",
+                             symbols.Describe(id)));
+          }
+          put(symbols.name(id), symbols.file(id), buffers[worker]);
+        }
+        return absl::OkStatus();
+      },
+      [&](size_t, int worker) { return buffers[worker].FlushTo(sink); }));
+  for (const absl::string_view name : shared) put(name, kNoFile, out);
   return absl::OkStatus();
 }
 
-class alignas(64) FunctionEncoder {
+class FunctionEncoder {
  public:
   // Canonical order is the file's order, so this is one pass. Each record adds
   // itself to a counter that its parent has written already. Returns false if
