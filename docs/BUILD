@@ -1,5 +1,7 @@
 load("//tools:build_defs.bzl", "afdo_tests")
 
+exports_files(["library.md"])
+
 afdo_tests(
     name = "tests",
     data = glob(["*.md"]) + [

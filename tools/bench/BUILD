@@ -11,3 +11,17 @@ afdo_program(
         "//afdo/cli/common",
     ],
 )
+
+# The manual's example, so that the library is timed as its users call it.
+genrule(
+    name = "library_example",
+    srcs = ["//docs:library.md"],
+    outs = ["library_merge.cc"],
+    cmd = "sed -n '/^```cpp/,/^```$$/{/^```/!p}' $< >$@",
+)
+
+afdo_program(
+    name = "library_merge",
+    srcs = [":library_example"],
+    deps = ["//:gcov_model"],
+)

@@ -20,6 +20,7 @@ struct Flags {
   bool options = false;
   bool analysis = false;
   bool llvm = false;
+  bool cold = false;
 };
 
 absl::Status RaceWorkload(const Flags& flags, const Workload& workload) {
@@ -44,6 +45,7 @@ absl::StatusOr<int> Run(Flags& flags) {
   }
   for (const std::string& directory : flags.directories) {
     AFDO_ASSIGN_OR_RETURN(const Workload workload, DescribeWorkload(directory));
+    if (flags.cold) flags.settings.cold_directory = directory;
     AFDO_RETURN_IF_ERROR(RaceWorkload(flags, workload));
   }
   return 0;
@@ -74,6 +76,14 @@ Command BenchCommand(Flags& flags) {
                   "",
                   "Time afdo_show and afdo_diff instead of the merge.",
                   SetSwitch(flags.analysis)},
+                 {{"cold"},
+                  "",
+                  "Drop the inputs from the page cache before each run.",
+                  SetSwitch(flags.cold)},
+                 {{"library"},
+                  "FILE",
+                  "The program that merges through the library.",
+                  SetText(flags.settings.library_program)},
                  {{"programs"},
                   "DIR",
                   "Where our programs are.",

@@ -37,7 +37,11 @@ void MakeDatedInputs(const Settings& settings, const Workload& workload) {
 
 absl::Status RaceGcovMerge(const Settings& settings, const Workload& workload) {
   std::vector<Contender> contenders = {
-      {"afdo_merge", {Ours(settings, workload.inputs)}}};
+      {"afdo_merge", {Ours(settings, workload.inputs)}},
+      {"afdo_merge -j1", {Ours(settings, Join({"-j1"}, workload.inputs))}},
+      {"the library",
+       {Join({fs::absolute(settings.library_program), "out/merged"},
+             workload.inputs)}}};
   // Debian's profile_merger misreads the later versions.
   if (workload.format <= Format::kGcov1) {
     contenders.push_back({"profile_merger",

@@ -12,6 +12,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/io/directory.h"
+#include "afdo/io/file.h"
 
 namespace afdo::bench {
 namespace {
@@ -59,10 +61,27 @@ absl::Status RunCommand(const Settings& settings, const CommandLine& command,
                       : " failed"));
 }
 
+absl::Status DropFromCache(const std::string& directory) {
+  AFDO_ASSIGN_OR_RETURN(
+      const std::vector<std::string> files,
+      ListFiles(directory, [](absl::string_view) { return true; }));
+  for (const std::string& name : files) {
+    const std::string path = JoinPath(directory, name);
+    const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    // Pages that are not on the disk yet would stay.
+    if (!file.valid() || fdatasync(file.get()) != 0)
+      return FileError(path, "sync");
+    posix_fadvise(file.get(), 0, 0, POSIX_FADV_DONTNEED);
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Usage> RunOnce(const Settings& settings,
                               const Contender& contender) {
   std::filesystem::remove_all(settings.scratch + "/out");
   std::filesystem::create_directory(settings.scratch + "/out");
+  if (!settings.cold_directory.empty())
+    AFDO_RETURN_IF_ERROR(DropFromCache(settings.cold_directory));
   Usage usage;
   for (const CommandLine& command : contender.commands) {
     AFDO_RETURN_IF_ERROR(RunCommand(settings, command, usage));

@@ -24,13 +24,16 @@ struct Contender {
 
 struct Settings {
   std::string programs;  // The directory of ours.
+  std::string library_program;
   std::string scratch;
   int runs = 7;
+  // If given, its files leave the page cache before each run.
+  std::string cold_directory;
 
   std::string Program(absl::string_view name) const;
 };
 
-// Runs the contenders in turns as whole processes, with a warm cache, and
+// Runs the contenders in turns as whole processes, and
 // prints a table of median times and peak memory, as ratios to the first too.
 absl::Status Race(const Settings& settings, absl::string_view title,
                   const std::vector<Contender>& contenders);

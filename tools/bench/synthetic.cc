@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <random>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
@@ -18,45 +19,66 @@ namespace {
 
 struct Shape {
   const char* name;
-  int inputs;
-  uint32_t functions;    // In the program.
-  double seen;           // The share of them that one run samples.
-  uint32_t clone_every;  // One name in this many has a suffix; 0 for none.
+  int inputs = 2;
+  uint32_t functions = 6000;  // In the program.
+  double seen = 0.9;          // The share of them that one run samples.
+  double seen_later = seen;   // The same, after the first run.
+  uint32_t clone_every = 0;   // One name in this many has a suffix.
+  uint32_t name_padding = 120;
+  bool disjoint = false;  // Each run is of another program.
+  bool all_inlined = false;
 };
 
-constexpr std::array<Shape, 4> kShapes = {{
-    {"tiny", 2, 1, 1, 0},
-    {"two-large", 2, 6000, 0.9, 0},
-    {"two-with-clones", 2, 6000, 0.9, 2},
-    {"many-small", 300, 1200, 0.3, 0},
+constexpr std::array<Shape, 10> kShapes = {{
+    {.name = "tiny", .functions = 1, .seen = 1},
+    {.name = "two-large"},
+    {.name = "two-tenfold", .functions = 60'000},
+    {.name = "many-small", .inputs = 300, .functions = 1200, .seen = 0.3},
+    {.name = "many-tenfold", .inputs = 3000, .functions = 1200, .seen = 0.3},
+    {.name = "running-total", .functions = 30'000, .seen_later = 0.02},
+    {.name = "clones", .clone_every = 2},
+    {.name = "disjoint", .inputs = 20, .functions = 1200, .disjoint = true},
+    {.name = "giant-function", .all_inlined = true},
+    {.name = "long-names", .functions = 2000, .name_padding = 10'000},
 }};
 
 // One run of an imaginary program. A function's tree is the same in each run,
 // apart from a few lines that the run did not sample.
 class Run {
  public:
-  Run(const Shape& shape, int number) : shape_(shape), run_(number + 1) {}
+  Run(const Shape& shape, int number)
+      : shape_(shape), number_(number), run_(number + 1) {}
 
   Profile Sample() && {
+    std::bernoulli_distribution seen(number_ == 0 ? shape_.seen
+                                                  : shape_.seen_later);
     for (uint32_t i = 0; i < shape_.functions; ++i) {
-      if (!std::bernoulli_distribution(shape_.seen)(run_)) continue;
+      if (!seen(run_)) continue;
       code_.seed(i + 1);
       heat_ = (1 + run_() % 8) << code_() % 16;
-      Function& function =
-          profile_.functions.emplace_back(Function{.head_count = heat_});
-      AddBody(function, Record::Body(0, 0, Symbol(i)), 1 + code_() % 12);
+      if (!shape_.all_inlined || profile_.functions.empty())
+        profile_.functions.push_back({.head_count = heat_});
+      Function& function = profile_.functions.back();
+      if (function.records.empty() && shape_.all_inlined)
+        function.records.push_back(Record::Body(0, 0, Symbol(0)));
+      const Location at = MakeLocation(shape_.all_inlined ? i : 0, 0);
+      AddBody(function, Record::Body(0, at, Symbol(i)), 1 + code_() % 12);
     }
     return std::move(profile_);
   }
 
  private:
   SymbolId Symbol(uint32_t number) {
+    const auto [known, is_new] = symbols_.try_emplace(number);
+    if (!is_new) return known->second;
     const bool clone =
         shape_.clone_every != 0 && number % shape_.clone_every == 1;
     const uint32_t base = number - clone;
-    return profile_.symbols.Intern(absl::StrFormat(
-        "_ZN7project6module%dI%sE6method%dEv%s", base % 97,
-        std::string(base % 120, 'T'), base, clone ? ".part.0" : ""));
+    return known->second = profile_.symbols.Intern(absl::StrFormat(
+               "_ZN8project%d6module%dI%sE6method%dEv%s",
+               shape_.disjoint ? number_ : 0, base % 97,
+               std::string(base * 7919 % shape_.name_padding, 'T'), base,
+               clone ? ".part.0" : ""));
   }
 
   void AddBody(Function& function, const Record& header, uint32_t width) {
@@ -84,6 +106,8 @@ class Run {
   }
 
   const Shape& shape_;
+  int number_;
+  absl::flat_hash_map<uint32_t, SymbolId> symbols_;
   std::mt19937_64 run_;
   std::mt19937_64 code_;
   Count heat_ = 0;
