@@ -22,7 +22,7 @@ using AddFunction = absl::FunctionRef<absl::Status(Function&)>;
 
 // Reads one input, once or twice. A pipe cannot be read twice, so its bytes
 // are held between the two.
-class InputReader {
+class alignas(64) InputReader {
  public:
   // Checks the input to its last byte, and counts its samples.
   absl::Status Survey(MergeInput& input, const MergeOptions& options) {
