@@ -127,7 +127,8 @@ absl::StatusOr<std::vector<GivenOption>> ParseOptions(
     if (typed.size() < argument.size()) {
       value = absl::StripPrefix(argument.substr(typed.size()), "=");
     } else if (!option.value_name.empty()) {
-      if (++i == arguments.size() ||
+      ++i;
+      if (i == arguments.size() ||
           (option.value_name == "FILE" &&
            FindOption(command, OptionPart(arguments[i])))) {
         return absl::InvalidArgumentError(absl::StrCat(
