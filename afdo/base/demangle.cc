@@ -30,25 +30,23 @@ void Append(const char* piece, size_t size, void* opaque) {
   spelling.size += size;
 }
 
-bool Spell(absl::string_view name, Spelling& spelling) {
-  // The demanglers want a NUL at the end.
-  std::array<char, kLongestSpelling> text;
-  if (name.size() >= text.size()) return false;
-  text[name.copy(text.data(), name.size())] = '\0';
+bool Spell(const char* name, Spelling& spelling) {
   if (setjmp(spelling.too_long) != 0) return false;
   const auto demangle =
-      text[1] == 'R' ? rust_demangle_callback : cplus_demangle_v3_callback;
-  return demangle(text.data(), DMGL_PARAMS, Append, &spelling) != 0;
+      name[1] == 'R' ? rust_demangle_callback : cplus_demangle_v3_callback;
+  return demangle(name, DMGL_PARAMS, Append, &spelling) != 0;
 }
 
 }  // namespace
 
 std::string Demangle(absl::string_view name) {
+  std::string text(name);
+  if (!absl::StartsWith(name, "_Z") && !absl::StartsWith(name, "_R"))
+    return text;
   Spelling spelling;
-  if ((absl::StartsWith(name, "_Z") || absl::StartsWith(name, "_R")) &&
-      Spell(name, spelling))
-    name = {spelling.text.data(), spelling.size};
-  return std::string(name);
+  if (Spell(text.c_str(), spelling))
+    text.assign(spelling.text.data(), spelling.size);
+  return text;
 }
 
 }  // namespace afdo

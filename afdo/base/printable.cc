@@ -1,31 +1,16 @@
 #include "afdo/base/printable.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
 namespace afdo {
-namespace {
-
-// A size up to which `text` is plain ASCII. The compiler checks a block at
-// once.
-size_t PlainStart(absl::string_view text) {
-  constexpr size_t kBlock = 16;
-  size_t size = 0;
-  for (; size + kBlock <= text.size(); size += kBlock) {
-    unsigned char odd = 0;
-    for (size_t i = 0; i < kBlock; ++i)
-      odd |= static_cast<unsigned char>(text[size + i] - 0x20) >= 0x5f;
-    if (odd != 0) break;
-  }
-  return size;
-}
-
-}  // namespace
 
 std::string Printable(absl::string_view text) {
-  std::string result;
-  result.reserve(text.size());
-  result.append(text.data(), PlainStart(text));
+  const auto plain_end = std::ranges::find_if(
+      text, [](unsigned char byte) { return byte < 0x20 || byte >= 0x7f; });
+  std::string result(text.begin(), plain_end);
   text.remove_prefix(result.size());
   unsigned char previous = 0;
   for (const unsigned char byte : text) {
