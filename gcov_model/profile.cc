@@ -8,9 +8,10 @@ namespace afdo {
 
 namespace {
 
+constexpr size_t kBytesPerBatch = 192 << 10;
+
 template <typename BytesOf>
 std::vector<Batch> SplitByBytes(size_t count, BytesOf bytes_of) {
-  constexpr size_t kBytesPerBatch = 192 << 10;
   std::vector<Batch> batches;
   size_t bytes = kBytesPerBatch;
   for (size_t i = 0; i < count; ++i) {

@@ -7,6 +7,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/function_sum.h"
 #include "afdo/merge/profile_sum.h"
+#include "gcov_model/record_union.h"
 
 namespace afdo {
 namespace {

@@ -17,17 +17,6 @@ absl::Status NoMatch(const Subject& subject) {
                                        : ""));
 }
 
-void ForEachSymbol(const SymbolTable& symbols, int jobs,
-                   absl::FunctionRef<void(SymbolId)> visit) {
-  constexpr size_t kAtOnce = 256;
-  ParallelFor((symbols.size() + kAtOnce - 1) / kAtOnce, jobs,
-              [&](size_t part, int) {
-                const size_t end =
-                    std::min<size_t>(symbols.size(), (part + 1) * kAtOnce);
-                for (size_t id = part * kAtOnce; id < end; ++id) visit(id);
-              });
-}
-
 // One thread's way through a batch. Long names can make a batch's text any
 // size, so it pauses whenever its buffer is full.
 struct alignas(64) Cursor {
@@ -48,7 +37,7 @@ absl::StatusOr<Listing> Listing::Select(const Subject& subject, Spell spell) {
   std::vector<uint8_t> needed(profile.symbols.size(), flags.all);
   if (!flags.all) {
     std::vector<uint8_t> matches(needed.size());
-    ForEachSymbol(profile.symbols, flags.jobs, [&](SymbolId id) {
+    ForEachSymbol(profile.symbols, flags.jobs, [&](SymbolId id, int) {
       matches[id] = flags.functions.Matches(profile.symbols.name(id));
     });
     for (size_t i = 0; i < profile.functions.size(); ++i) {
@@ -63,7 +52,7 @@ absl::StatusOr<Listing> Listing::Select(const Subject& subject, Spell spell) {
     if (std::ranges::count(listing.selected_, 1) == 0) return NoMatch(subject);
   }
   listing.spellings_.resize(needed.size());
-  ForEachSymbol(profile.symbols, flags.jobs, [&](SymbolId id) {
+  ForEachSymbol(profile.symbols, flags.jobs, [&](SymbolId id, int) {
     if (needed[id]) listing.spellings_[id] = spell(id);
   });
   return listing;

@@ -1,44 +1,37 @@
 #include "afdo/formats/llvm/llvm_summary.h"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "gcov_model/llvm_names.h"
+#include "gcov_model/record_union.h"
 
 namespace afdo {
 namespace {
-
-// From a parent, a location and a label to a record.
-using RecordIndex =
-    absl::flat_hash_map<std::tuple<uint32_t, Location, uint32_t>, uint32_t>;
 
 bool IsDuplicate(const BodyExtras& extras) {
   return (extras.attributes & llvm::kDuplicatedIntoBase) != 0;
 }
 
-// Adds to `sum` the records of `function` that the summary counts.
-void AddCounted(const Function& function, Function& sum, RecordIndex& index) {
-  constexpr uint32_t kSkipped = ~0U;
-  sum.head_count = SaturatingAdd(sum.head_count, function.head_count);
-  std::vector<uint32_t> places(function.records.size(), kSkipped);
-  places[0] = 0;
-  for (size_t i = 1; i < places.size(); ++i) {
-    const Record& record = function.records[i];
-    const uint32_t parent = places[record.parent];
-    if (parent == kSkipped || record.is_target() ||
-        (!function.extras.empty() && IsDuplicate(function.extras[i]))) {
-      continue;
-    }
-    const auto [entry, is_new] = index.try_emplace(
-        {parent, record.location, record.label}, sum.records.size());
-    if (is_new)
-      sum.records.push_back({record.location, 0, parent, record.label});
-    places[i] = entry->second;
-    Count& count = sum.records[places[i]].count;
-    count = SaturatingAdd(count, record.count);
+// The sum of the records that the summary counts.
+Function SumOfCounted(const std::vector<const Function*>& contexts) {
+  Count head_count = 0;
+  RecordUnion records;
+  RawVector<uint32_t> places;
+  for (const Function* context : contexts) {
+    Function counted = *context;
+    RemoveRecords(counted, [&](uint32_t i) {
+      return !context->extras.empty() && IsDuplicate(context->extras[i]);
+    });
+    head_count = SaturatingAdd(head_count, counted.head_count);
+    records.Add(
+        counted.records,
+        [](Count count, Count& sum) { sum = SaturatingAdd(sum, count); },
+        places);
   }
+  return {.head_count = head_count, .records = std::move(records).Finish()};
 }
 
 }  // namespace
@@ -57,12 +50,8 @@ Statistics SummarizeForLlvm(const Profile& profile, int jobs) {
         &function);
   }
   Profile counted;
-  for (const auto& [leaf, contexts] : by_leaf) {
-    Function& sum = counted.functions.emplace_back();
-    sum.records.push_back(Record::Body(0, 0, 0));
-    RecordIndex index;
-    for (const Function* context : contexts) AddCounted(*context, sum, index);
-  }
+  for (const auto& [leaf, contexts] : by_leaf)
+    counted.functions.push_back(SumOfCounted(contexts));
   Statistics statistics = Summarize(counted, kMaxCount, jobs);
   statistics.saturated = plain.saturated;
   return statistics;
