@@ -44,7 +44,8 @@ std::optional<Format> GcovFormatOfVersion(uint32_t version) {
 }
 
 std::optional<Format> FormatForGcc(int major_version) {
-  if (major_version < 7 || major_version > 16) return std::nullopt;
+  if (major_version < kOldestGcc || major_version > kNewestGcc)
+    return std::nullopt;
   if (major_version <= 11) return Format::kGcov1;
   return major_version <= 15 ? Format::kGcov2 : Format::kGcov3;
 }

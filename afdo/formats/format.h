@@ -44,7 +44,10 @@ const char* CompilersThatRead(Format format);
 std::optional<Format> GcovFormatOfVersion(uint32_t version);
 uint32_t GcovVersionOf(Format format);
 
-// The format that a major version of GCC reads, from 7 on.
+inline constexpr int kOldestGcc = 7;
+inline constexpr int kNewestGcc = 16;
+
+// The format that a major version of GCC reads, if it is in that range.
 std::optional<Format> FormatForGcc(int major_version);
 
 }  // namespace afdo

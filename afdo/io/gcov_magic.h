@@ -13,7 +13,9 @@
 
 namespace afdo {
 
-inline constexpr uint32_t kGcovMagic = 0x67636461;  // "gcda"
+inline constexpr uint32_t kGcovMagic = 0x67636461;        // "gcda"
+inline constexpr uint32_t kGcdaStreamMagic = 0x6763666e;  // "gcfn"
+inline constexpr uint32_t kGcnoMagic = 0x67636e6f;        // "gcno"
 
 // The byte order in which `start` begins with `magic`, if any.
 inline std::optional<std::endian> OrderOfMagic(absl::string_view start,

@@ -1,16 +1,13 @@
 #ifndef AFDO_MERGE_INPUT_KINDS_H_
 #define AFDO_MERGE_INPUT_KINDS_H_
 
-#include <memory>
 #include <optional>
-#include <string>
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
 #include "afdo/formats/reader.h"
 #include "afdo/merge/merge_files.h"
-#include "gcov_model/name_pool.h"
 
 // What the inputs of a merge say about themselves, taken together.
 
@@ -26,18 +23,6 @@ struct InputKind {
 // list. Fails if inputs are of kinds whose counts cannot be added.
 absl::Status CombineKinds(absl::Span<const InputKind> inputs,
                           std::optional<Family> family, MergedProfile& merged);
-
-// The union of symbol lists. Threads may add together.
-class SymbolListSum {
- public:
-  void Add(absl::string_view list);
-
-  // Sorted, as LlvmTraits holds it.
-  std::shared_ptr<const std::string> Finish() const;
-
- private:
-  NamePool names_;
-};
 
 }  // namespace afdo
 

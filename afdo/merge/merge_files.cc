@@ -12,6 +12,7 @@
 #include "afdo/merge/input_kinds.h"
 #include "afdo/merge/profile_sum.h"
 #include "afdo/merge/remap.h"
+#include "afdo/merge/symbol_list_sum.h"
 #include "afdo/merge/weigh_inputs.h"
 #include "gcov_model/canonicalize.h"
 

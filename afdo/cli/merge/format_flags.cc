@@ -101,7 +101,7 @@ void AddFormatOptions(FormatFlags& flags, Command& command) {
          "N",
          "Write the version that GCC N reads, and work around that compiler's "
          "faults.",
-         SetInteger(flags.gcc, 7, 16)},
+         SetInteger(flags.gcc, kOldestGcc, kNewestGcc)},
         {{"verbatim"},
          "",
          "Write the exact sum, even where GCC would misread it.",

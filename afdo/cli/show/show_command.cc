@@ -161,7 +161,7 @@ Command ShowCommand(ShowFlags& flags) {
                    {{"gcc"},
                     "N",
                     "Check for GCC N, and for that release's own faults.",
-                    SetInteger(flags.gcc, 7, 16)},
+                    SetInteger(flags.gcc, kOldestGcc, kNewestGcc)},
                    {{"binary"},
                     "ELF",
                     "Measure the share of samples whose functions this program "

@@ -7,8 +7,6 @@
 
 namespace afdo::gcda {
 
-inline constexpr uint32_t kStreamMagic = 0x6763666e;  // "gcfn"
-
 inline constexpr uint32_t kFunctionTag = 0x01000000;
 inline constexpr uint32_t kFirstCounterTag = 0x01a10000;
 inline constexpr int kCounterTagShift = 17;

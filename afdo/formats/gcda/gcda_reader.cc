@@ -34,7 +34,7 @@ class RecordParser {
       const uint32_t tag = U32();
       if (tag == 0) break;
       // The end mark may be missing, so in a stream the next file may follow.
-      if (tag == gcda::kStreamMagic) {
+      if (tag == kGcdaStreamMagic) {
         next_ = record_;
         break;
       }
@@ -216,7 +216,7 @@ absl::Status ReadHeader(Input& input, GcdaHeader& header) {
 }  // namespace
 
 GcdaContent GcdaContentOf(absl::string_view start) {
-  if (OrderOfMagic(start, gcda::kStreamMagic).has_value())
+  if (OrderOfMagic(start, kGcdaStreamMagic).has_value())
     return GcdaContent::kStream;
   const std::optional<std::endian> order = OrderOfMagic(start);
   return order.has_value() && start.size() >= kGcdaSignatureSize &&
@@ -236,7 +236,7 @@ absl::StatusOr<std::string> ReadStreamedGcda(Input& input, GcdaFile& file) {
   AFDO_RETURN_IF_ERROR(input.ReadAll().status());
   const uint64_t start = input.offset();
   const std::optional<std::endian> order =
-      OrderOfMagic(input.window(), gcda::kStreamMagic);
+      OrderOfMagic(input.window(), kGcdaStreamMagic);
   if (!order.has_value())
     return input.Error(start, "the stream's next file name is missing");
   WordCursor words(input, *order);
