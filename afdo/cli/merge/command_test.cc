@@ -105,7 +105,16 @@ TEST_F(CommandTest, RefusesMistakesWithoutTouchingAnything) {
               IsRefusedWith("nowhere/out: cannot create"));
   EXPECT_THAT(Run("afdo_merge -o . a"), IsRefusedWith("Is a directory"));
   EXPECT_THAT(Run("afdo_merge -o out - - <a"), IsRefusedWith("only once"));
+  EXPECT_THAT(Run("afdo_merge -o out --weight 2,3 a b"),
+              IsRefusedWith("use --weighted-input"));
   EXPECT_THAT(List(), ElementsAre("a", "b"));
+}
+
+TEST_F(CommandTest, WritesOnlyTextToATerminal) {
+  EXPECT_THAT(Run("script -qec 'afdo_merge -o - a' /dev/null >&2"),
+              IsRefusedWith("standard output is a terminal"));
+  EXPECT_THAT(Run("script -qec 'afdo_merge --text -o - a' /dev/null"),
+              Succeeds());
 }
 
 TEST_F(CommandTest, PrintsHelpAndVersion) {

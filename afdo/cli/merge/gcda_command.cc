@@ -32,6 +32,7 @@ class GcdaOutput {
           merge.is_tree() ? "; use --allow-empty for an empty tree" : ""));
     }
     if (!merge.is_tree()) {
+      AFDO_RETURN_IF_ERROR(job_.CheckOutputTakesBinary());
       AFDO_ASSIGN_OR_RETURN(file_, OutputFile::Create(path_, &file_digest_));
       return absl::OkStatus();
     }

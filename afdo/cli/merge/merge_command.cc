@@ -45,12 +45,14 @@ absl::Status CheckOptionsApply(const std::vector<GivenOption>& options,
         (option.group == kGcdaGroup) != sampled) {
       continue;
     }
+    const bool weights = option.name == "weight";
     return absl::InvalidArgumentError(absl::StrCat(
         Dashed(option.name),
         sampled ? " is only for instrumented .gcda profiles, and the inputs "
                   "are not"
                 : " is only for sampled profiles, and has no meaning for "
-                  "instrumented .gcda profiles"));
+                  "instrumented .gcda profiles",
+        weights ? "; use --weighted-input=WEIGHT,FILE" : ""));
   }
   return absl::OkStatus();
 }
@@ -60,7 +62,8 @@ absl::Status CheckOptionsApply(const std::vector<GivenOption>& options,
 absl::StatusOr<int> RunMerge(MergeFlags& flags,
                              const std::vector<GivenOption>& options,
                              Console& console) {
-  constexpr absl::string_view kNoOutput = "no output file; use -o FILE";
+  constexpr absl::string_view kNoOutput =
+      "no output file; use -o FILE, or see --help";
   console.set_quiet(flags.quiet);
   if (flags.output.empty() && flags.gcda.subcommand.empty())
     return absl::InvalidArgumentError(kNoOutput);

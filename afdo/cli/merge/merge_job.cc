@@ -33,6 +33,14 @@ absl::Status MergeJob::Start(std::vector<MergeInput> inputs) {
   return wants_manifest() ? OpenManifest() : absl::OkStatus();
 }
 
+absl::Status MergeJob::CheckOutputTakesBinary() const {
+  if (flags_.output != kStandardStream || isatty(STDOUT_FILENO) == 0)
+    return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      "the output is binary, and standard output is a terminal; redirect it, "
+      "or use -o FILE");
+}
+
 absl::Status MergeJob::OpenManifest() {
   const std::string output = RealPath(flags_.output);
   if (RealPath(flags_.manifest) == output)

@@ -38,6 +38,9 @@ class MergeJob {
                                                     const MergeOptions&)>
                          merge);
 
+  // Fails if the output is a terminal, which binary data would garble.
+  absl::Status CheckOutputTakesBinary() const;
+
   // Whether the output replaces one of the inputs, and so must be durable.
   bool is_running_total() const { return running_total_.has_value(); }
   bool wants_manifest() const { return !flags_.manifest.empty(); }

@@ -32,6 +32,8 @@ absl::StatusOr<ShapeReport> ShapeAsAsked(const MergeJob& job, Merged& merged) {
 }
 
 absl::Status Write(const MergeJob& job, Merged& merged, ByteSink& file) {
+  if (merged.write.format != Format::kLlvmText)
+    AFDO_RETURN_IF_ERROR(job.CheckOutputTakesBinary());
   const std::unique_ptr<ByteSink> sink =
       Compress(CompressionOfName(job.flags().output), file);
   AFDO_ASSIGN_OR_RETURN(const WriteReport report,
