@@ -42,7 +42,8 @@ std::string WithoutTemplateArguments(absl::string_view text) {
     }
     previous = c;
   }
-  return result;
+  // An operator among the arguments leaves the brackets unbalanced.
+  return depth == 0 ? result : std::string(text);
 }
 
 // C++ names that are too long tend to differ only after their templates.

@@ -209,6 +209,10 @@ TEST_F(ShowTest, ATerminalDropsTemplateArgumentsBeforeItCuts) {
               AllOf(HasSubstr("  std::vector<...>::clear()\n"),
                     HasSubstr("  std::vector<...>::operator<(int) const\n"),
                     HasSubstr("  void f<int>()\n")));
+  Write("t", absl::StrCat("N<&X::operator<>::run", std::string(99, 'x'),
+                          ":1:0\n 1: 1\n"));
+  EXPECT_THAT(Out("script -qec 'stty cols 80; afdo_show t' /dev/null"),
+              HasSubstr("::runx"));
 }
 
 TEST_F(ShowTest, DeepInliningGivesOutputInProportion) {
