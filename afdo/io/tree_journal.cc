@@ -72,13 +72,15 @@ class Journal {
       text += static_cast<char>(changes_[i].kind);
       text += changes_[i].path + '\0';
       if (changes_[i].kind != TreeChange::kReplacedFile) continue;
+      if (link(PathOf(i).c_str(), OldFileOf(i).c_str()) == 0) continue;
       // Not every file system has links.
       std::error_code error;
-      if (link(PathOf(i).c_str(), OldFileOf(i).c_str()) != 0 &&
-          !fs::copy_file(PathOf(i), OldFileOf(i), error)) {
+      if (!fs::copy_file(PathOf(i), OldFileOf(i), error)) {
         return absl::ErrnoToStatus(error.value(),
                                    PathOf(i) + ": cannot keep the old file");
       }
+      fs::last_write_time(OldFileOf(i), fs::last_write_time(PathOf(i), error),
+                          error);
     }
     if (durable) AFDO_RETURN_IF_ERROR(Sync());
     AFDO_ASSIGN_OR_RETURN(const auto journal, OutputFile::Create(path_));
@@ -121,7 +123,16 @@ class Journal {
     return End(/*durable=*/true);
   }
 
+  absl::Status CannotUndo(absl::string_view changed) const {
+    return absl::FailedPreconditionError(absl::StrCat(
+        tree_, ": a merge into it was cut off, and cannot be undone because ",
+        changed, " has changed since; remove ", path_,
+        " to accept that only some files hold that merge's counts"));
+  }
+
   absl::Status Load() {
+    // It outlives the journal, unless someone has tidied it away.
+    if (!IsDirectory(old_files_)) return CannotUndo(old_files_);
     AFDO_ASSIGN_OR_RETURN(const std::string text, ReadFile(path_));
     std::error_code missing;
     const fs::file_time_type begun = fs::last_write_time(path_, missing);
@@ -131,17 +142,18 @@ class Journal {
       const auto kind = static_cast<TreeChange::Kind>(entry[0]);
       changes_.push_back({kind, std::string(entry.substr(1))});
       const std::string path = JoinPath(root, changes_.back().path);
-      const bool newer = fs::last_write_time(path, missing) > begun;
+      // An old file may be dated ahead, by another machine's clock.
+      const fs::file_time_type old =
+          fs::last_write_time(OldFileOf(changes_.size() - 1), missing);
+      const fs::file_time_type now = fs::last_write_time(path, missing);
+      const bool newer = now > begun && now != old;
       const bool untouched =
           kind == TreeChange::kNewDirectory ||
           (!newer && (kind == TreeChange::kNewFile ||
                       (kind == TreeChange::kReplacedFile && !missing)));
       // A link or a `..` could lead out of the tree.
-      if (untouched && RealPath(path) == path) continue;
-      return absl::FailedPreconditionError(absl::StrCat(
-          tree_, ": a merge into it was cut off, and cannot be undone because ",
-          changes_.back().path, " has changed since; remove ", path_,
-          " to accept that only some files hold that merge's counts"));
+      if (!untouched || RealPath(path) != path)
+        return CannotUndo(changes_.back().path);
     }
     return absl::OkStatus();
   }

@@ -20,18 +20,24 @@ namespace {
 // Where the merged files go: a tree, or one file.
 class GcdaOutput {
  public:
-  explicit GcdaOutput(const MergeJob& job)
-      : job_(job), path_(job.flags().output) {}
+  explicit GcdaOutput(MergeJob& job) : job_(job), path_(job.flags().output) {}
 
   absl::Status Open(const GcdaMerge& merge) {
     paths_ = merge.paths();
     written_.resize(paths_.size());
-    if (paths_.empty() && !(merge.is_tree() && job_.flags().allow_empty)) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          "no .gcda file is left to write",
-          merge.is_tree() ? "; use --allow-empty for an empty tree" : ""));
+    const bool is_tree = merge.is_tree() || job_.starts_total();
+    if (paths_.empty() && !(is_tree && job_.flags().allow_empty)) {
+      return absl::FailedPreconditionError(
+          absl::StrCat("no .gcda file is left to write",
+                       is_tree ? "; use --allow-empty for an empty tree" : ""));
     }
-    if (!merge.is_tree()) {
+    if (is_tree != merge.is_tree() && !paths_.empty()) {
+      return absl::InvalidArgumentError(
+          "merge-stream adds to a tree, in which a single .gcda file has no "
+          "place");
+    }
+    AFDO_RETURN_IF_ERROR(job_.OpenManifest(is_tree));
+    if (!is_tree) {
       AFDO_RETURN_IF_ERROR(job_.CheckOutputTakesBinary());
       AFDO_ASSIGN_OR_RETURN(file_, OutputFile::Create(path_, &file_digest_));
       return absl::OkStatus();
@@ -98,7 +104,7 @@ class GcdaOutput {
   }
 
  private:
-  const MergeJob& job_;
+  MergeJob& job_;
   const std::string& path_;
   std::vector<std::string> paths_;
   std::vector<OutputDescription> written_;

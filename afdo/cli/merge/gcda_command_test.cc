@@ -94,6 +94,19 @@ TEST_F(GcdaCommandTest, AStreamOfRunsEqualsTheirTrees) {
               Succeeds());
 }
 
+TEST_F(GcdaCommandTest, AFirstStreamStartsADurableTree) {
+  EXPECT_THAT(Run("afdo_merge merge-stream -o s a/main.gcda"),
+              IsRefusedWith("a single .gcda file has no place"));
+  EXPECT_THAT(Run("afdo_merge merge-stream --failure-mode=warn --allow-empty "
+                  "-o s </dev/null && rmdir s"),
+              Succeeds());
+  // LeakSanitizer cannot run under ptrace.
+  EXPECT_THAT(Run("ASAN_OPTIONS=detect_leaks=0 strace -f -e trace=syncfs "
+                  "afdo_merge merge-stream -o s a")
+                  .err,
+              ::testing::HasSubstr("syncfs("));
+}
+
 TEST_F(GcdaCommandTest, AStreamCannotFollowALinkOutOfTheOutput) {
   Write("stream", Stream("a", "link/"));
   EXPECT_THAT(Run("mkdir out outside; ln -s ../outside out/link;"

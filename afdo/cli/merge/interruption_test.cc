@@ -283,10 +283,19 @@ TEST_F(HalfChangedTreeTest, IsPutRightAfterAKillWhileItIsPutRight) {
   EXPECT_GT(kills, 4);
 }
 
+TEST_F(HalfChangedTreeTest, IsPutRightAloudThoughAnOldFileIsDatedAhead) {
+  Reset();
+  ASSERT_THAT(Run("touch -d '1 hour' sandbox/work/out/lib/work.gcda"),
+              Succeeds());
+  Merge(Find("rename", "\"out/lib/work.gcda\"").Inject("signal=KILL"));
+  EXPECT_THAT(Merge().err, HasSubstr("was cut off, and has been undone"));
+  EXPECT_EQ(Visible(Look()), new_);
+}
+
 TEST_F(HalfChangedTreeTest, KeepsWhatOthersDidSince) {
-  for (const char* change :
-       {"touch -d '1 minute' main.gcda", "rm lib/work.gcda",
-        "printf 'f../outside\\0' >>.afdo_merge-journal"}) {
+  for (const char* change : {"touch -d '1 minute' main.gcda",
+                             "rm lib/work.gcda", "rm -r .afdo_merge.*",
+                             "printf 'f../outside\\0' >>.afdo_merge-journal"}) {
     CutOff();
     ASSERT_THAT(
         Run(absl::StrCat("cd sandbox/work/out; touch ../outside;", change)),

@@ -20,17 +20,21 @@ absl::Status MergeJob::Start(std::vector<MergeInput> inputs) {
   // Before any path is looked at, since the lock's holder may replace the file.
   absl::StatusOr<FileDescriptor> lock = LockForUpdate(flags_.output);
   // A stream starts its total. Only under the lock is it sure to be the first.
-  if (flags_.gcda.subcommand == "merge-stream" && !IdentityOf(flags_.output))
-    inputs_.erase(inputs_.begin());
+  starts_total_ =
+      flags_.gcda.subcommand == "merge-stream" && !IdentityOf(flags_.output);
+  if (starts_total_) inputs_.erase(inputs_.begin());
   AFDO_RETURN_IF_ERROR(CheckPaths());
-  if (lock.ok()) {
-    lock_ = *std::move(lock);
-    if (IsDirectory(flags_.output))
-      AFDO_RETURN_IF_ERROR(UndoUnfinishedChanges(flags_.output));
-  } else if (is_running_total()) {
-    return lock.status();
+  if (!lock.ok()) return is_running_total() ? lock.status() : absl::OkStatus();
+  lock_ = *std::move(lock);
+  if (!IsDirectory(flags_.output)) return absl::OkStatus();
+  const bool cut_off =
+      IdentityOf(JoinPath(flags_.output, kJournalName)).has_value();
+  AFDO_RETURN_IF_ERROR(UndoUnfinishedChanges(flags_.output));
+  if (cut_off) {
+    console_.Warning(absl::StrCat("an earlier merge into ", flags_.output,
+                                  " was cut off, and has been undone"));
   }
-  return wants_manifest() ? OpenManifest() : absl::OkStatus();
+  return absl::OkStatus();
 }
 
 absl::Status MergeJob::CheckOutputTakesBinary() const {
@@ -41,7 +45,8 @@ absl::Status MergeJob::CheckOutputTakesBinary() const {
       "or use -o FILE");
 }
 
-absl::Status MergeJob::OpenManifest() {
+absl::Status MergeJob::OpenManifest(bool output_is_tree) {
+  if (!wants_manifest()) return absl::OkStatus();
   const std::string output = RealPath(flags_.output);
   if (RealPath(flags_.manifest) == output)
     return absl::InvalidArgumentError("--manifest and -o name the same file");
@@ -50,7 +55,8 @@ absl::Status MergeJob::OpenManifest() {
         "--manifest names a .gcda file, which could be part of an input");
   }
   // In a tree that is yet to appear, it must wait for the tree.
-  if (!IdentityOf(output) && DirectoryOf(RealPath(flags_.manifest)) == output)
+  if (output_is_tree && !IdentityOf(output) &&
+      DirectoryOf(RealPath(flags_.manifest)) == output)
     return absl::OkStatus();
   AFDO_ASSIGN_OR_RETURN(manifest_, OutputFile::Create(flags_.manifest));
   return absl::OkStatus();
@@ -126,7 +132,7 @@ absl::Status MergeJob::Merge(absl::FunctionRef<absl::Status(
   AFDO_RETURN_IF_ERROR(merge(inputs_, options));
   progress.reset();
   WarnOfLostDirectories();
-  if (is_running_total() && !inputs_[*running_total_].used()) {
+  if (running_total_.has_value() && !inputs_[*running_total_].used()) {
     return absl::FailedPreconditionError(absl::StrCat(
         "the output ", flags_.output,
         " is also an input that was left out, so its counts would be lost"));

@@ -33,6 +33,9 @@ class MergeJob {
   // off. Checks the inputs' paths against each other and the outputs.
   absl::Status Start(std::vector<MergeInput> inputs);
 
+  // Before any output is written, so that a bad path changes nothing.
+  absl::Status OpenManifest(bool output_is_tree);
+
   // Runs `merge` with options that report its progress.
   absl::Status Merge(absl::FunctionRef<absl::Status(std::vector<MergeInput>&,
                                                     const MergeOptions&)>
@@ -41,8 +44,12 @@ class MergeJob {
   // Fails if the output is a terminal, which binary data would garble.
   absl::Status CheckOutputTakesBinary() const;
 
-  // Whether the output replaces one of the inputs, and so must be durable.
-  bool is_running_total() const { return running_total_.has_value(); }
+  // Whether the output replaces one of the inputs, or is the first of a series
+  // that will, and so must be durable.
+  bool is_running_total() const {
+    return running_total_.has_value() || starts_total_;
+  }
+  bool starts_total() const { return starts_total_; }
   bool wants_manifest() const { return !flags_.manifest.empty(); }
 
   // Writes the manifest, and makes it appear after `commit_output` succeeds.
@@ -52,7 +59,6 @@ class MergeJob {
 
  private:
   absl::Status CheckPaths();
-  absl::Status OpenManifest();
   absl::Status WriteManifest(const std::string& json);
   void WarnOfLostDirectories() const;
 
@@ -63,6 +69,7 @@ class MergeJob {
   std::vector<MergeInput> inputs_;
   uint64_t total_bytes_ = 0;
   FileDescriptor lock_;
+  bool starts_total_ = false;
   std::optional<size_t> running_total_;  // The input that is also the output.
   std::unique_ptr<OutputFile> manifest_;
 };

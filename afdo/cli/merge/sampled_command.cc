@@ -49,6 +49,7 @@ absl::Status Write(const MergeJob& job, Merged& merged, ByteSink& file) {
 absl::Status MergeSampled(MergeJob& job, std::vector<MergeInput> files) {
   const MergeFlags& flags = job.flags();
   AFDO_RETURN_IF_ERROR(job.Start(std::move(files)));
+  AFDO_RETURN_IF_ERROR(job.OpenManifest(/*output_is_tree=*/false));
   Digest digest;
   AFDO_ASSIGN_OR_RETURN(
       const std::unique_ptr<OutputFile> output,
