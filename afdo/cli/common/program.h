@@ -10,7 +10,7 @@
 
 namespace afdo {
 
-inline constexpr absl::string_view kVersion = "0.1.0";
+inline constexpr absl::string_view kVersion = "0.2.0";
 
 // Does a program's work once its options are set. Returns the exit status.
 using ProgramBody = absl::FunctionRef<absl::StatusOr<int>(
