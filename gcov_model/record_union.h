@@ -92,7 +92,8 @@ size_t RecordUnion::AddUntilFull(const RawVector<Record>& added, size_t first,
               (other.label ^ record->label)) != 0;
     };
     // Four records in five follow the same one as when they were first added.
-    if (++place == size || differs(records[place])) {
+    ++place;
+    if (place == size || differs(records[place])) {
       size_t slot = FirstSlot(parent, *record, slot_count);
       place = slots[slot];
       while (place != 0 && ABSL_PREDICT_FALSE(differs(records[place]))) {
