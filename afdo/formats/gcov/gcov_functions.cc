@@ -127,8 +127,9 @@ class FunctionReader {
     for (ptrdiff_t left = bytes.size(); (left -= kPositionSize) >= 0;
          at += kPositionSize, ++record, ++now.size) {
       if (ABSL_PREDICT_FALSE(now.targets != 0)) {
-        if ((left -= kTargetSize - kPositionSize) < 0 ||
-            U32(at) != kCallTargetKind || U64(at + 4) >= symbol_count)
+        left -= kTargetSize - kPositionSize;
+        if (left < 0 || U32(at) != kCallTargetKind ||
+            U64(at + 4) >= symbol_count)
           break;
         *record =
             Record::Target(now.position, symbols[U32(at + 4)], U64(at + 12));
