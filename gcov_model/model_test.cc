@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <random>
 
 #include "absl/strings/str_cat.h"
 #include "afdo/testing/naive_profile.h"
 #include "afdo/testing/status_matchers.h"
 #include "gcov_model/canonicalize.h"
+#include "gcov_model/sort_symbols.h"
 #include "gcov_model/summary.h"
 
 namespace afdo {
@@ -30,6 +32,22 @@ TEST(SymbolTable, FindsItsNamesAfterGrowingAndRenumbering) {
   EXPECT_EQ(symbols.Intern("7"), 1);
   EXPECT_EQ(symbols.Intern("8"), 2);
   EXPECT_EQ(symbols.Intern("4999"), 0);
+}
+
+TEST(SortSymbols, SortsManyThatComeInRuns) {
+  std::mt19937_64 random(1);
+  SymbolTable symbols;
+  for (uint64_t name = 0; symbols.size() < 10'000; name += random() % 300) {
+    if (random() % 20 == 0) name = random() % 100'000;
+    symbols.Intern(absl::StrCat(name));
+  }
+  std::vector<SymbolId> ids(symbols.size());
+  std::iota(ids.begin(), ids.end(), 0);
+  std::vector<SymbolId> expected = ids;
+  std::ranges::sort(expected, {},
+                    [&](SymbolId id) { return symbols.name(id); });
+  SortSymbols(symbols, /*jobs=*/2, ids);
+  EXPECT_EQ(ids, expected);
 }
 
 TEST(Canonicalize, OrdersRecordsAndDropsUnusedSymbols) {

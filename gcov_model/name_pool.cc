@@ -1,5 +1,8 @@
 #include "gcov_model/name_pool.h"
 
+#define XXH_INLINE_ALL  // Faster than Abseil's hash on long names.
+#include <xxhash.h>
+
 #include <algorithm>
 #include <bit>
 #include <cstring>
@@ -8,14 +11,13 @@
 #include <stdexcept>
 #include <utility>
 
-#include "absl/hash/hash.h"
-
 namespace afdo {
 
 namespace {
 
-uint32_t HashOf(const Name& name) {
-  return std::max<uint32_t>(absl::HashOf(name.text, name.scope), 1);
+inline uint32_t HashOf(const Name& name) {
+  const uint64_t text = XXH3_64bits(name.text.data(), name.text.size());
+  return std::max<uint32_t>(text + uint64_t{name.scope} * 0x9e3779b9, 1);
 }
 
 }  // namespace
@@ -27,7 +29,7 @@ NamePool::Slot& NamePool::FirstWithHash(uint32_t hash) {
   }
 }
 
-NamePool::Slot& NamePool::Find(const Name& name, uint32_t hash) {
+inline NamePool::Slot& NamePool::Find(const Name& name, uint32_t hash) {
   for (size_t at = hash;; ++at) {
     Slot& slot = index_[at & (index_.size() - 1)];
     if (slot.hash == 0 ||

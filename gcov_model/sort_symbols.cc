@@ -48,9 +48,15 @@ void SortSymbols(const SymbolTable& symbols, int jobs,
   std::vector<std::vector<SymbolId>> parts(splitters.size() + 1);
   ParallelFor(parts.size(), jobs, [&](size_t slice, int) {
     const size_t end = std::min((slice + 1) * kSymbolsPerPart, ids.size());
+    auto above = splitters.begin();
     for (size_t i = slice * kSymbolsPerPart; i < end; ++i) {
-      part_of[i] =
-          std::ranges::upper_bound(splitters, ids[i], less) - splitters.begin();
+      // Neighbours mostly share a range.
+      if (above != splitters.end() && !less(ids[i], *above)) {
+        above = std::upper_bound(above + 1, splitters.end(), ids[i], less);
+      } else if (above != splitters.begin() && less(ids[i], above[-1])) {
+        above = std::upper_bound(splitters.begin(), above - 1, ids[i], less);
+      }
+      part_of[i] = above - splitters.begin();
     }
   });
   for (size_t i = 0; i < ids.size(); ++i) parts[part_of[i]].push_back(ids[i]);

@@ -16,7 +16,7 @@ namespace afdo {
 namespace {
 
 // Small enough that a piece is still in the cache when it is parsed.
-constexpr size_t kPieceSize = 64 << 10;
+constexpr size_t kPieceSize = 128 << 10;
 
 class FileSource : public ByteSource {
  public:
