@@ -13,12 +13,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
-absl::StatusOr<Format> FormatOf(const std::string& path) {
-  AFDO_ASSIGN_OR_RETURN(Input input, Input::Open(path));
+// From the start alone: children's peak memory starts from this process's.
+Format FormatOf(const std::string& path) {
+  const std::string start = Input::Peek(path, 4096);
+  Input input = Input::FromBytes(path, start);
   FileInfo info;
-  const absl::Status status = ReadFunctions(
-      input, {nullptr, info, [](Function&) { return absl::CancelledError(); }});
-  if (!absl::IsCancelled(status)) AFDO_RETURN_IF_ERROR(status);
+  ReadFunctions(input,
+                {nullptr, info, [](Function&) { return absl::OkStatus(); }})
+      .IgnoreError();
   return info.format;
 }
 
@@ -39,7 +41,7 @@ absl::StatusOr<Workload> DescribeWorkload(const std::string& directory) {
   }
   std::ranges::sort(workload.inputs);
   if (!IsDirectory(workload.inputs[0])) {
-    AFDO_ASSIGN_OR_RETURN(workload.format, FormatOf(workload.inputs[0]));
+    workload.format = FormatOf(workload.inputs[0]);
   }
   workload.title = absl::StrFormat(
       "%s: %d inputs, %.3f MB, %s",
