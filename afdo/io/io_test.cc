@@ -54,9 +54,9 @@ TEST_F(IoTest, TheWindowSlidesOverEveryByte) {
 }
 
 TEST_F(IoTest, AFileThatShrinksIsAnError) {
-  Input input = Unwrap(Input::Open(Write("in", SomeBytes(500'000))));
-  ASSERT_EQ(truncate(Path("in").c_str(), 100'000), 0);
-  EXPECT_THAT(input.Finish(), FailsWith("in: byte 100000: the file shrank"));
+  Input input = Unwrap(Input::Open(Write("in", SomeBytes(2'000'000))));
+  ASSERT_EQ(truncate(Path("in").c_str(), 1'000'000), 0);
+  EXPECT_THAT(input.Finish(), FailsWith("in: byte 1000000: the file shrank"));
 }
 
 TEST_F(IoTest, ReadsAndWritesWhatTheCompressorsDo) {
