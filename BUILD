@@ -3,16 +3,12 @@ exports_files([
     "README.md",
 ])
 
-# The library for other programs: the model, and all that reads, merges,
-# changes and writes it. See docs/library.md.
+# The library for other programs. docs/library.md lists its public headers.
 cc_library(
     name = "gcov_model",
     visibility = ["//visibility:public"],
     deps = [
-        "//afdo/formats",
-        "//afdo/merge",
-        "//afdo/merge/gcda",
-        "//afdo/transform",
-        "//gcov_model",
+        "//afdo/analysis",
+        "//afdo/driver",
     ],
 )

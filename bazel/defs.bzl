@@ -65,21 +65,25 @@ def _afdo_profile_impl(ctx):
     _merge(ctx, output, roots, flags)
     return [DefaultInfo(files = depset([output]), runfiles = ctx.runfiles([output]))]
 
-afdo_profile = rule(
-    implementation = _afdo_profile_impl,
-    doc = "Merges sampled profiles into one, by a tree of actions if they are many.",
-    attrs = {
-        "data": attr.label_list(allow_files = True, doc = "Files that `flags` name by $(location)."),
-        "fan_in": attr.int(default = 64, doc = "The most inputs of one action; 0 for one flat merge."),
-        "flags": attr.string_list(doc = "More options of afdo_merge, for the last action."),
-        "gcc": attr.int(doc = "The major version of GCC to fit the output to."),
-        "normalize": attr.bool(doc = "Makes each label's weight its share of the output."),
-        "out": attr.output(doc = "The output; NAME.afdo by default."),
-        "srcs": attr.label_list(allow_files = True, allow_empty = False, mandatory = True),
-        "weights": attr.label_keyed_string_dict(allow_files = True, doc = "Weights of labels in `srcs`."),
-        "_afdo_merge": attr.label(default = Label("//afdo/cli:afdo_merge"), executable = True, cfg = "exec"),
-    },
-)
+def profile_rule(cfg):
+    """The rule, with afdo_merge built in that configuration."""
+    return rule(
+        implementation = _afdo_profile_impl,
+        doc = "Merges sampled profiles into one, by a tree of actions if they are many.",
+        attrs = {
+            "data": attr.label_list(allow_files = True, doc = "Files that `flags` name by $(location)."),
+            "fan_in": attr.int(default = 64, doc = "The most inputs of one action; 0 for one flat merge."),
+            "flags": attr.string_list(doc = "More options of afdo_merge, for the last action."),
+            "gcc": attr.int(doc = "The major version of GCC to fit the output to."),
+            "normalize": attr.bool(doc = "Makes each label's weight its share of the output."),
+            "out": attr.output(doc = "The output; NAME.afdo by default."),
+            "srcs": attr.label_list(allow_files = True, allow_empty = False, mandatory = True),
+            "weights": attr.label_keyed_string_dict(allow_files = True, doc = "Weights of labels in `srcs`."),
+            "_afdo_merge": attr.label(default = Label("//afdo/cli:afdo_merge"), executable = True, cfg = cfg),
+        },
+    )
+
+afdo_profile = profile_rule("exec")
 
 def _quote(word):
     return "'%s'" % word.replace("'", "'\\''")
@@ -99,6 +103,6 @@ afdo_overlap_test = rule(
         "baseline": attr.label(allow_single_file = True, mandatory = True),
         "min_overlap": attr.string(mandatory = True, doc = "From 0 to 1, where 1 is identical."),
         "profile": attr.label(allow_single_file = True, mandatory = True),
-        "_afdo_diff": attr.label(default = Label("//afdo/cli:afdo_diff"), executable = True, cfg = "exec"),
+        "_afdo_diff": attr.label(default = Label("//afdo/cli:afdo_diff"), executable = True, cfg = "target"),
     },
 )

@@ -4,8 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "gcov_model/sort_symbols.h"
-
 namespace afdo {
 namespace {
 
@@ -25,6 +23,7 @@ class alignas(64) RecordSorter {
     SortCrowds();
     Chain(size);
     Move(function);
+    function.roundings.clear();
   }
 
  private:
@@ -75,12 +74,12 @@ class alignas(64) RecordSorter {
     std::ranges::sort(crowds_);
     crowds_.erase(std::unique(crowds_.begin(), crowds_.end()), crowds_.end());
     for (const uint32_t parent : crowds_) {
-      family_.clear();
+      siblings_.clear();
       for (uint32_t i = links_[parent].child; i != 0; i = links_[i].sibling)
-        family_.push_back(keys_[i]);
-      std::sort(family_.begin(), family_.end());
+        siblings_.push_back(keys_[i]);
+      std::sort(siblings_.begin(), siblings_.end());
       uint32_t* link = &links_[parent].child;
-      for (const Key key : family_) {
+      for (const Key key : siblings_) {
         *link = static_cast<uint32_t>(key);
         link = &links_[*link].sibling;
       }
@@ -124,7 +123,7 @@ class alignas(64) RecordSorter {
   RawVector<Record> old_;
   RawVector<Links> links_;
   RawVector<Key> keys_;
-  RawVector<Key> family_;
+  RawVector<Key> siblings_;
   std::vector<uint32_t> crowds_;  // Parents whose children are not in order.
 };
 

@@ -1,7 +1,10 @@
 #ifndef GCOV_MODEL_CANONICALIZE_H_
 #define GCOV_MODEL_CANONICALIZE_H_
 
+#include <vector>
+
 #include "gcov_model/profile.h"
+#include "gcov_model/symbol_table.h"
 
 namespace afdo {
 
@@ -12,6 +15,10 @@ namespace afdo {
 //    each with its targets, by symbol; then by its inlined bodies, by location
 //    and symbol.
 void Canonicalize(Profile& profile, int jobs = 1);
+
+// Sorts `ids` by name and then file.
+void SortSymbols(const SymbolTable& symbols, int jobs,
+                 std::vector<SymbolId>& ids);
 
 }  // namespace afdo
 

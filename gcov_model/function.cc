@@ -29,6 +29,21 @@ void SubtreeSamples(const Function& function, std::vector<Count>& samples) {
   }
 }
 
+bool InlineStack(const Function& function, uint32_t position, size_t most,
+                 std::vector<StackFrame>& stack) {
+  const RawVector<Record>& records = function.records;
+  stack.clear();
+  for (uint32_t at = position; at != 0; at = records[at].parent) {
+    if (stack.size() == most) {
+      stack.back() = {function.symbol(), 0};
+      return false;
+    }
+    stack.push_back(
+        {records[records[at].parent].symbol(), records[at].location});
+  }
+  return true;
+}
+
 void RemoveRecords(Function& function,
                    absl::FunctionRef<bool(uint32_t index)> remove) {
   constexpr uint32_t kRemoved = ~0U;
@@ -40,6 +55,7 @@ void RemoveRecords(Function& function,
     new_index[i] = gone ? kRemoved : kept++;
   }
   if (kept == records.size()) return;
+  function.roundings.clear();
 
   std::vector<Count> lost(records.size());
   for (uint32_t i = records.size(); i-- > 0;) {
@@ -59,6 +75,24 @@ void RemoveRecords(Function& function,
   }
   records.resize(kept);
   if (!function.extras.empty()) function.extras.resize(kept);
+}
+
+std::vector<Count> EstimateEntryCounts(const Function& function) {
+  std::vector<Count> counts(function.records.size());
+  std::vector<Location> first(function.records.size());
+  for (size_t i = counts.size() - 1; i > 0; --i) {
+    const Record& record = function.records[i];
+    const Count count = record.is_position() ? record.count : counts[i];
+    if (count == 0) continue;
+    Count& entry = counts[record.parent];
+    Location& earliest = first[record.parent];
+    if (entry == 0 || record.location < earliest ||
+        (record.location == earliest && count > entry)) {
+      entry = count;
+      earliest = record.location;
+    }
+  }
+  return counts;
 }
 
 }  // namespace afdo

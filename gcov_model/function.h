@@ -82,6 +82,14 @@ struct BodyExtras {
   bool operator==(const BodyExtras&) const = default;
 };
 
+// What rounding did to a weighted count, so that a later sum can undo it.
+struct Rounding {
+  uint64_t remainder = 0;  // In units of 2^-64.
+  bool went_up = false;
+
+  bool operator==(const Rounding&) const = default;
+};
+
 // The deepest inlining that is accepted.
 inline constexpr uint32_t kMaxInlineDepth = 10'000;
 
@@ -97,6 +105,9 @@ struct Function {
   uint64_t timestamp = 0;  // When it first ran; 0 is unknown.
   RawVector<Record> records;
   std::vector<BodyExtras> extras;  // Empty, or one for each record.
+  // Empty, or one for each record and then the head count. Only AddProfile()
+  // leaves them, and whatever moves records drops them.
+  std::vector<Rounding> roundings;
 };
 
 // The sum of the position counts at every depth.
@@ -108,10 +119,26 @@ void InlineDepths(const Function& function, std::vector<uint32_t>& depths);
 // Sets `samples[i]` to the sum of the position counts at and below record i.
 void SubtreeSamples(const Function& function, std::vector<Count>& samples);
 
+// A function or an inlined body, and a place in it.
+struct StackFrame {
+  SymbolId symbol;
+  Location location;
+};
+
+// Sets `stack` to the bodies around a position, innermost first. If there are
+// more than `most`, returns false, and the last frame is the top-level function
+// with location 0.
+bool InlineStack(const Function& function, uint32_t position, size_t most,
+                 std::vector<StackFrame>& stack);
+
 // Removes each record after the first for which `remove(index)` holds, with
 // all below it. Order is kept, and stored totals shrink by what was removed.
 void RemoveRecords(Function& function,
                    absl::FunctionRef<bool(uint32_t index)> remove);
+
+// Estimates how often each body was entered, as the count of its first line
+// that ran. The result is by record index.
+std::vector<Count> EstimateEntryCounts(const Function& function);
 
 }  // namespace afdo
 

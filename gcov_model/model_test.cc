@@ -7,7 +7,6 @@
 #include "afdo/testing/naive_profile.h"
 #include "afdo/testing/status_matchers.h"
 #include "gcov_model/canonicalize.h"
-#include "gcov_model/sort_symbols.h"
 #include "gcov_model/summary.h"
 
 namespace afdo {

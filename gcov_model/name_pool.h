@@ -7,8 +7,8 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/raw_vector.h"
-#include "afdo/base/spin.h"
 
 namespace afdo {
 

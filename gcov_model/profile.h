@@ -1,7 +1,10 @@
 #ifndef GCOV_MODEL_PROFILE_H_
 #define GCOV_MODEL_PROFILE_H_
 
+// Public: see docs/library.md.
+
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "afdo/base/parallel.h"
@@ -11,12 +14,19 @@
 
 namespace afdo {
 
+// The compilers count differently, so a sampled profile is for one of them.
+enum class Compiler { kGcc, kLlvm };
+
 // A sampled profile. No two functions have the same symbol, and no two records
 // of a function the same identity. Order is arbitrary until Canonicalize().
 struct Profile {
   SymbolTable symbols;
   std::vector<Function> functions;
   LlvmTraits llvm;
+  // Empty if nothing says, as for one that was made by hand.
+  std::optional<Compiler> compiler;
+  // Set by fitting: see "Same-named functions" in docs/compilers.md.
+  bool lists_shared_names_without_file = false;
 };
 
 // Consecutive functions or symbols that are enough work for a thread, and

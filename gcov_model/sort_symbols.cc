@@ -1,8 +1,7 @@
-#include "gcov_model/sort_symbols.h"
-
 #include <algorithm>
 
 #include "afdo/base/parallel.h"
+#include "gcov_model/canonicalize.h"
 
 namespace afdo {
 namespace {

@@ -1,6 +1,8 @@
 #ifndef GCOV_MODEL_SUMMARY_H_
 #define GCOV_MODEL_SUMMARY_H_
 
+// Public: see docs/library.md.
+
 #include <array>
 #include <cstdint>
 #include <vector>

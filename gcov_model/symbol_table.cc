@@ -30,9 +30,8 @@ std::vector<SymbolId> SymbolTable::Import(const SymbolTable& other) {
   return ids;
 }
 
-std::string SymbolTable::Describe(SymbolId id) const {
-  if (file(id) == kNoFile) return std::string(name(id));
-  return absl::StrCat(name(id), " (", path(file(id)), ")");
+std::string DescribeSymbol(absl::string_view name, absl::string_view file) {
+  return file.empty() ? std::string(name) : absl::StrCat(name, " (", file, ")");
 }
 
 }  // namespace afdo

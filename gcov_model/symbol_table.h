@@ -18,6 +18,9 @@ using FileId = uint32_t;
 // The file whose name is empty.
 inline constexpr FileId kNoFile = 0;
 
+// "name", or "name (file)".
+std::string DescribeSymbol(absl::string_view name, absl::string_view file);
+
 // A profile's symbols. A symbol is a name and a source file. Threads may call
 // the Intern functions together, but nothing else meanwhile.
 class SymbolTable {
@@ -55,8 +58,9 @@ class SymbolTable {
     return order != 0 ? order < 0 : path(file(a)) < path(file(b));
   }
 
-  // "name", or "name (file)".
-  std::string Describe(SymbolId id) const;
+  std::string Describe(SymbolId id) const {
+    return DescribeSymbol(name(id), path(file(id)));
+  }
 
   // Interns all of another table's symbols, and returns their ids here.
   std::vector<SymbolId> Import(const SymbolTable& other);

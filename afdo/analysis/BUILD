@@ -1,14 +1,18 @@
-load("//tools:build_defs.bzl", "afdo_library")
+load("//tools:build_defs.bzl", "afdo_library", "afdo_tests")
 
-# Tested through the programs, in //afdo/cli/show and //afdo/cli/diff.
 afdo_library(
     name = "analysis",
-    visibility = ["//afdo/cli:__subpackages__"],
+    visibility = ["//afdo:analysis_users"],
     deps = [
-        "//afdo/formats/gcda",
-        "//afdo/formats/llvm",
+        "//afdo/binary",
         "//afdo/merge",
         "//afdo/transform",
-        "//third_party:elf",
     ],
+)
+
+afdo_tests(
+    name = "tests",
+    data = ["//testdata"],
+    tags = ["threads"],
+    deps = [":analysis"],
 )

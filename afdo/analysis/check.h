@@ -1,11 +1,12 @@
 #ifndef AFDO_ANALYSIS_CHECK_H_
 #define AFDO_ANALYSIS_CHECK_H_
 
+// Public: see docs/library.md.
+
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "afdo/analysis/loaded_profile.h"
 
 namespace afdo {
@@ -18,11 +19,22 @@ struct Problem {
   bool repairable = true;            // By a pass through afdo_merge.
 };
 
-// `loaded` must have kept its local suffixes. Without `gcc`, faults that only
-// some of a format's compilers have are not looked for. The profile is spent.
-absl::StatusOr<std::vector<Problem>> FindProblems(LoadedProfile& loaded,
-                                                  std::optional<int> gcc,
-                                                  int jobs);
+struct Verdict {
+  std::string compiler;  // What it was checked for.
+  std::vector<Problem> problems;
+  bool repair_needs_gcc = false;  // The merge must be told the release.
+};
+
+struct CheckOptions {
+  // Without it, faults that only some of a format's compilers have are not
+  // looked for.
+  std::optional<int> gcc;
+  int jobs = 1;
+};
+
+// `loaded` must have kept its local suffixes.
+Verdict CheckProfile(const LoadedProfile& loaded,
+                     const CheckOptions& options = {});
 
 }  // namespace afdo
 

@@ -155,13 +155,6 @@ void CompareFunctions(size_t limit, Comparison& result) {
   }
 }
 
-std::string WhatItCounts(const LoadedProfile& loaded) {
-  if (loaded.gcda) return "instrumented";
-  const LlvmTraits& llvm = loaded.profile.llvm;
-  return absl::StrCat("sampled by ", llvm.probe_based ? "pseudo-probe" : "line",
-                      llvm.context_sensitive ? " and calling context" : "");
-}
-
 // Gives the hashes in `profile` the names that `other` knows for them.
 absl::Status NameHashes(Profile& profile, const Profile& other, int jobs) {
   if (!profile.llvm.hashed_names) return absl::OkStatus();
@@ -171,16 +164,26 @@ absl::Status NameHashes(Profile& profile, const Profile& other, int jobs) {
 
 }  // namespace
 
-absl::Status CheckComparable(const LoadedProfile& a, const LoadedProfile& b) {
-  if (WhatItCounts(a) == WhatItCounts(b)) return absl::OkStatus();
+std::string WhatItCounts(const LoadedProfile& loaded) {
+  if (loaded.kind != Kind::kSampled) return FactsOf(loaded.kind).id;
+  const LlvmTraits& llvm = loaded.profile.llvm;
+  return absl::StrCat("sampled by ", llvm.probe_based ? "pseudo-probe" : "line",
+                      llvm.context_sensitive ? " and calling context" : "");
+}
+
+absl::Status CheckComparable(absl::string_view path, absl::string_view counts,
+                             absl::string_view other_path,
+                             absl::string_view other_counts) {
+  if (counts == other_counts) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      absl::StrCat(a.path, " is ", WhatItCounts(a), " and ", b.path, " is ",
-                   WhatItCounts(b), "; the two kinds cannot be compared"));
+      absl::StrCat(path, " is ", counts, " and ", other_path, " is ",
+                   other_counts, "; the two kinds cannot be compared"));
 }
 
 absl::StatusOr<Comparison> Compare(LoadedProfile before, LoadedProfile after,
                                    const CompareOptions& options) {
-  AFDO_RETURN_IF_ERROR(CheckComparable(before, after));
+  AFDO_RETURN_IF_ERROR(CheckComparable(before.path, WhatItCounts(before),
+                                       after.path, WhatItCounts(after)));
   const int jobs = options.jobs;
   if (options.ignore_files || before.lacks_files || after.lacks_files) {
     AFDO_RETURN_IF_ERROR(DropFiles(before.profile, jobs));
@@ -193,7 +196,7 @@ absl::StatusOr<Comparison> Compare(LoadedProfile before, LoadedProfile after,
   const size_t symbol_count = result.symbols().size();
   ParallelFor(2, jobs, [&](size_t index, int) {
     Side& side = index == 0 ? result.before : result.after;
-    side.overview = Survey(side.loaded, symbol_count, std::max(1, jobs / 2));
+    side.overview = OverviewOf(side.loaded, symbol_count, jobs);
     side.hot_threshold = ExactHotThreshold(side);
   });
   CompareFunctions(options.limit, result);

@@ -97,18 +97,4 @@ std::vector<SummaryEntry> WorkingSetsOf(const GcdaSummary& summary) {
   return entries;
 }
 
-GcdaTotals TotalsOf(const GcdaTree& tree) {
-  GcdaTotals totals;
-  for (const auto& [path, file] : tree) {
-    for (const GcdaSummary& summary : file.summaries) {
-      totals.runs = std::max(totals.runs, summary.runs);
-      totals.sum_max = std::max(totals.sum_max, summary.sum_max);
-    }
-    for (const CounterRecord& record : file.records) {
-      if (record.index == 0) totals.arcs += record.size;
-    }
-  }
-  return totals;
-}
-
 }  // namespace afdo

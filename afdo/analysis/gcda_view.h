@@ -28,14 +28,6 @@ Profile ViewAsProfile(const GcdaTree& tree);
 // GCC 7 and 8 store. Empty for later releases, which have none.
 std::vector<SummaryEntry> WorkingSetsOf(const GcdaSummary& summary);
 
-// A tree's summaries as one: the largest of each field.
-struct GcdaTotals {
-  Count runs = 0;
-  Count sum_max = 0;
-  uint64_t arcs = 0;  // Counted, and not from a summary.
-};
-GcdaTotals TotalsOf(const GcdaTree& tree);
-
 }  // namespace afdo
 
 #endif  // AFDO_ANALYSIS_GCDA_VIEW_H_

@@ -1,7 +1,6 @@
 #include "afdo/analysis/heat.h"
 
-#include "afdo/analysis/gcda_view.h"
-#include "afdo/formats/llvm/llvm_summary.h"
+#include "afdo/formats/llvm/llvm_format.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {
@@ -43,7 +42,8 @@ Count Overview::hot_threshold() const {
       ->hot.min_count;
 }
 
-Overview Survey(const LoadedProfile& loaded, size_t symbol_count, int jobs) {
+Overview OverviewOf(const LoadedProfile& loaded, size_t symbol_count,
+                    int jobs) {
   const Profile& profile = loaded.profile;
   Overview overview = {.heat = std::vector<Heat>(symbol_count)};
   ParallelFor(2, jobs, [&](size_t task, int) {
@@ -57,8 +57,7 @@ Overview Survey(const LoadedProfile& loaded, size_t symbol_count, int jobs) {
   });
   for (const Heat& heat : overview.heat)
     overview.inlined_bodies += heat.inlined_copies;
-  if (loaded.gcda)
-    overview.statistics.summary.num_counts = TotalsOf(*loaded.gcda).arcs;
+  if (loaded.places) overview.statistics.summary.num_counts = *loaded.places;
   return overview;
 }
 

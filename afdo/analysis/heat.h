@@ -1,6 +1,8 @@
 #ifndef AFDO_ANALYSIS_HEAT_H_
 #define AFDO_ANALYSIS_HEAT_H_
 
+// Public: see docs/library.md.
+
 #include <algorithm>
 #include <cstdint>
 #include <vector>
@@ -36,7 +38,7 @@ struct Overview {
 };
 
 // `symbol_count` is the size of the table that the records refer to.
-Overview Survey(const LoadedProfile& loaded, size_t symbol_count, int jobs);
+Overview OverviewOf(const LoadedProfile& loaded, size_t symbol_count, int jobs);
 
 // Takes the percentiles as Clang does for a profile of calling contexts, and
 // credits each context's own lines to its function.

@@ -1,14 +1,8 @@
 #include "afdo/analysis/loaded_profile.h"
 
-#include <set>
-
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "afdo/analysis/gcda_view.h"
+#include "afdo/analysis/kinds.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/formats/gcda/gcda_reader.h"
-#include "afdo/formats/profile_io.h"
-#include "afdo/io/directory.h"
 #include "afdo/merge/remap.h"
 
 namespace afdo {
@@ -50,58 +44,31 @@ absl::Status JoinDuplicates(LoadedProfile& loaded, int jobs) {
   return JoinDuplicateFunctions(profile, jobs);
 }
 
-absl::Status Read(const LoadOptions& options, LoadedProfile& loaded) {
-  if (IsDirectory(loaded.path)) {
-    absl::StatusOr<GcdaTree> tree = LoadGcdaTree(loaded.path);
-    if (absl::IsNotFound(tree.status())) {
-      return absl::NotFoundError(absl::StrCat(
-          tree.status().message(),
-          "; name sampled profiles by their files, or merge them first"));
-    }
-    AFDO_ASSIGN_OR_RETURN(loaded.gcda, std::move(tree));
-    return absl::OkStatus();
-  }
-  AFDO_ASSIGN_OR_RETURN(Input input, OpenGcda(loaded.path));
-  input.Fill(kGcdaSignatureSize);
-  if (GcdaContentOf(input.window()) != GcdaContent::kNone) {
-    AFDO_ASSIGN_OR_RETURN(loaded.gcda, LoadGcdaTree(input));
-    return absl::OkStatus();
-  }
-  const auto add = [&](Function& function) {
-    loaded.profile.functions.push_back(function);
-    return absl::OkStatus();
-  };
-  AFDO_RETURN_IF_ERROR(
-      ReadFunctions(input, {&loaded.profile.symbols, loaded.info, add,
-                            options.keep_local_suffixes}));
-  loaded.profile.llvm = loaded.info.llvm;
-  return absl::OkStatus();
-}
-
-// A tree can hold the files of several releases.
-std::string ListReleases(const GcdaTree& tree, absl::string_view prefix) {
-  std::set<std::string> releases;
-  for (const auto& [path, file] : tree)
-    releases.insert(absl::StrCat(prefix, file.header.GccRelease()));
-  return absl::StrJoin(releases, ", ");
-}
-
 }  // namespace
-
-std::string LoadedProfile::FormatName() const {
-  return gcda ? ListReleases(*gcda, "gcda-") : afdo::FormatName(info.format);
-}
-
-std::string LoadedProfile::Compilers() const {
-  if (gcda) return ListReleases(*gcda, "GCC ");
-  return info.early_layout ? "no released GCC" : CompilersThatRead(info.format);
-}
 
 absl::StatusOr<LoadedProfile> LoadAnyProfile(const std::string& path,
                                              const LoadOptions& options) {
-  LoadedProfile loaded = {.path = path};
-  AFDO_RETURN_IF_ERROR(Read(options, loaded));
-  if (loaded.gcda) loaded.profile = ViewAsProfile(*loaded.gcda);
+  SourceContext context;
+  Source source = Source::Of(path, context);
+  return LoadAnyProfile(source, options);
+}
+
+absl::StatusOr<LoadedProfile> LoadAnyProfile(Source& source,
+                                             const LoadOptions& options) {
+  const std::string& path = source.path();
+  source.IdentifyPipe();
+  AFDO_RETURN_IF_ERROR(source.fault());
+  if (!source.kind()) {
+    return absl::NotFoundError(
+        path +
+        ": the directory holds no .gcda files; name sampled profiles by their "
+        "files, or merge them first");
+  }
+  LoadedProfile loaded = {{path, *source.kind()}};
+  // A pipe is no file for a compiler anyway.
+  loaded.is_compressed = source.is_compressed() && !source.is_pipe();
+  AFDO_RETURN_IF_ERROR(
+      kAnalyses[static_cast<int>(loaded.kind)].load(source, options, loaded));
   loaded.lacks_files = !loaded.profile.functions.empty() &&
                        loaded.profile.symbols.file_count() == 1;
   const absl::Status joined = JoinDuplicates(loaded, options.jobs);

@@ -1,31 +1,46 @@
 #ifndef AFDO_ANALYSIS_LOADED_PROFILE_H_
 #define AFDO_ANALYSIS_LOADED_PROFILE_H_
 
+// Public: see docs/library.md.
+
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "afdo/formats/gcda/gcda_tree.h"
-#include "afdo/formats/reader.h"
+#include "afdo/formats/format.h"
+#include "afdo/formats/source.h"
 #include "gcov_model/profile.h"
 
 namespace afdo {
 
-// One input of any kind, in the one model that the analyses work on.
-struct LoadedProfile {
-  std::string FormatName() const;
-  std::string Compilers() const;
+struct Fact {
+  std::string label;
+  std::string value;
+};
 
+// What an input is, without its contents.
+struct ProfileHeader {
   std::string path;
-  // Not in canonical order. For .gcda files, see gcda_view.h.
-  Profile profile;
-  std::optional<GcdaTree> gcda;
+  Kind kind = Kind::kSampled;
+  std::string format_name;
+  std::string compilers;  // Those that read it.
+  bool is_compressed = false;
   // It has functions, and no file for any, so only their names can match.
   bool lacks_files = false;
-  // The rest is about a sampled profile.
-  FileInfo info;
+};
+
+// One input of any kind, in the one model that the analyses work on.
+struct LoadedProfile : ProfileHeader {
+  Profile profile;                           // Not in canonical order.
   std::vector<SymbolId> repeated_functions;  // Those listed more than once.
+  // What that model cannot show.
+  std::vector<Fact> facts;
+  std::optional<uint64_t> places;  // How many have a count, if it lists others.
+
+  // Each is only for the files of its own kind: see kinds.h.
+  FileInfo info;
+  GcdaTree gcda;
 };
 
 struct LoadOptions {
@@ -35,6 +50,8 @@ struct LoadOptions {
 
 // Loads a sampled profile, or a .gcda file, stream or directory.
 absl::StatusOr<LoadedProfile> LoadAnyProfile(const std::string& path,
+                                             const LoadOptions& options = {});
+absl::StatusOr<LoadedProfile> LoadAnyProfile(Source& source,
                                              const LoadOptions& options = {});
 
 }  // namespace afdo

@@ -6,30 +6,11 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/hashed_names.h"
-#include "afdo/merge/profile_sum.h"
 #include "afdo/merge/remap.h"
+#include "afdo/merge/sampled_sum.h"
 
 namespace afdo {
 namespace {
-
-// What kind of profile it is, without the contents.
-LoadedProfile KindOf(const LoadedProfile& loaded) {
-  LoadedProfile kind = {.path = loaded.path, .lacks_files = loaded.lacks_files};
-  kind.info.format = loaded.info.format;
-  kind.profile.llvm = loaded.profile.llvm;
-  kind.profile.llvm.symbol_list = nullptr;
-  if (loaded.gcda) {
-    kind.gcda.emplace()[""].header = loaded.gcda->begin()->second.header;
-  }
-  return kind;
-}
-
-LoadedProfile CopyOf(const LoadedProfile& loaded) {
-  LoadedProfile copy = KindOf(loaded);
-  copy.profile.functions = loaded.profile.functions;
-  copy.profile.symbols.Import(loaded.profile.symbols);  // With the same ids.
-  return copy;
-}
 
 // The sum of all inputs, in which each can look itself up.
 class IndexedSum {
@@ -87,66 +68,64 @@ class IndexedSum {
 
 }  // namespace
 
+OutlierFinder::OutlierFinder(const std::vector<std::string>& paths,
+                             const CompareOptions& options)
+    : options_(options), sources_(paths.size()) {
+  ParallelFor(paths.size(), options.jobs, [&](size_t i, int) {
+    sources_[i] = Source::Of(paths[i], context_);
+  });
+}
+
 absl::StatusOr<LoadedProfile> OutlierFinder::Load(size_t index) {
-  std::unique_ptr<LoadedProfile>& held = held_[index];
-  LoadedProfile loaded;
-  if (held != nullptr) {
-    loaded = CopyOf(*held);
-  } else {
-    AFDO_ASSIGN_OR_RETURN(loaded, LoadAnyProfile(paths_[index]));
-    if (!CanBeReadTwice(paths_[index]))
-      held = std::make_unique<LoadedProfile>(CopyOf(loaded));
-  }
+  if (sources_[index].is_pipe())
+    AFDO_RETURN_IF_ERROR(sources_[index].Hold().status());
+  AFDO_ASSIGN_OR_RETURN(LoadedProfile loaded, LoadAnyProfile(sources_[index]));
   if (options_.ignore_files) AFDO_RETURN_IF_ERROR(DropFiles(loaded.profile, 1));
   return loaded;
 }
 
 absl::StatusOr<LoadedProfile> OutlierFinder::Sum(
     std::optional<size_t> without) {
-  Profile total;
-  ProfileSum sum(total.symbols);
-  std::vector<std::optional<LoadedProfile>> kinds(paths_.size());
+  LoadedProfile total;
+  SampledSum sum(total.profile, sources_.size(), {}, options_.jobs);
+  std::vector<std::pair<ProfileHeader, std::string>> seen(sources_.size());
   AFDO_RETURN_IF_ERROR(
-      TryParallelFor(paths_.size(), options_.jobs, [&](size_t index, int) {
+      TryParallelFor(sources_.size(), options_.jobs, [&](size_t index, int) {
         if (index == without) return absl::OkStatus();
         AFDO_ASSIGN_OR_RETURN(LoadedProfile input, Load(index));
-        MoveToTable(input.profile, total.symbols, 1);
-        FunctionSum::Scratch scratch;
-        for (Function& function : input.profile.functions) {
-          function.extras.clear();  // Other builds' checksums are no error.
-          AFDO_RETURN_IF_ERROR(sum.Add(function, Weight(), scratch));
-        }
-        kinds[index] = KindOf(input);
-        return absl::OkStatus();
+        seen[index] = {input, WhatItCounts(input)};
+        // Another compiler's profile, or another build's, is what is being
+        // looked for.
+        input.profile.compiler.reset();
+        input.profile.llvm.symbol_list = nullptr;
+        for (Function& function : input.profile.functions)
+          function.extras.clear();
+        return sum.Add(index, sources_[index].path(), input.profile, Weight());
       }));
-  total.functions = std::move(sum).Finish();
-  std::erase_if(kinds, [](const auto& kind) { return !kind.has_value(); });
-  total.llvm = kinds[0]->profile.llvm;
-  for (const std::optional<LoadedProfile>& kind : kinds) {
-    total.llvm.hashed_names |= kind->profile.llvm.hashed_names;
-    AFDO_RETURN_IF_ERROR(CheckComparable(*kinds[0], *kind));
-    options_.ignore_files |= kind->lacks_files;
+  if (without) seen.erase(seen.begin() + *without);
+  for (const auto& [header, counts] : seen) {
+    AFDO_RETURN_IF_ERROR(CheckComparable(seen[0].first.path, seen[0].second,
+                                         header.path, counts));
+    options_.ignore_files |= header.lacks_files;
   }
+  AFDO_RETURN_IF_ERROR(std::move(sum).Finish().status());
   if (options_.ignore_files)
-    AFDO_RETURN_IF_ERROR(DropFiles(total, options_.jobs));
-  kinds[0]->profile = std::move(total);
-  return *std::move(kinds[0]);
+    AFDO_RETURN_IF_ERROR(DropFiles(total.profile, options_.jobs));
+  static_cast<ProfileHeader&>(total) = seen[0].first;
+  return total;
 }
 
 absl::StatusOr<std::vector<InputFit>> OutlierFinder::Run() {
   AFDO_ASSIGN_OR_RETURN(LoadedProfile all, Sum(std::nullopt));
   std::vector<SymbolId> named;
-  if (all.profile.llvm.hashed_names) {
-    named = NamesOfHashes(all.profile.symbols);
-    AFDO_RETURN_IF_ERROR(RemapSymbols(all.profile, named, options_.jobs));
-  }
+  if (all.profile.llvm.hashed_names) named = NamesOfHashes(all.profile.symbols);
   const IndexedSum sum(all.profile, options_.jobs);
-  std::vector<InputFit> fits(paths_.size());
+  std::vector<InputFit> fits(sources_.size());
   AFDO_RETURN_IF_ERROR(
-      TryParallelFor(paths_.size(), options_.jobs, [&](size_t index, int) {
+      TryParallelFor(sources_.size(), options_.jobs, [&](size_t index, int) {
         AFDO_ASSIGN_OR_RETURN(LoadedProfile input, Load(index));
         MoveToTable(input.profile, all.profile.symbols, 1, named);
-        fits[index] = {index, paths_[index]};
+        fits[index] = {index, input.path};
         sum.Measure(input.profile, fits[index]);
         return absl::OkStatus();
       }));
@@ -158,7 +137,7 @@ absl::StatusOr<std::vector<InputFit>> OutlierFinder::Run() {
 
 absl::StatusOr<Comparison> OutlierFinder::CompareWithOthers(size_t index) {
   AFDO_ASSIGN_OR_RETURN(LoadedProfile others, Sum(index));
-  others.path = absl::StrCat("the other ", paths_.size() - 1, " inputs");
+  others.path = absl::StrCat("the other ", sources_.size() - 1, " inputs");
   AFDO_ASSIGN_OR_RETURN(LoadedProfile input, Load(index));
   return Compare(std::move(others), std::move(input), options_);
 }

@@ -1,7 +1,8 @@
 #ifndef AFDO_ANALYSIS_OUTLIERS_H_
 #define AFDO_ANALYSIS_OUTLIERS_H_
 
-#include <memory>
+// Public: see docs/library.md.
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,8 +25,8 @@ struct InputFit {
 // only their sum and what is being read, apart from pipes, which are kept.
 class OutlierFinder {
  public:
-  OutlierFinder(std::vector<std::string> paths, const CompareOptions& options)
-      : paths_(std::move(paths)), options_(options), held_(paths_.size()) {}
+  OutlierFinder(const std::vector<std::string>& paths,
+                const CompareOptions& options);
 
   // The lowest overlap by position comes first.
   absl::StatusOr<std::vector<InputFit>> Run();
@@ -37,9 +38,9 @@ class OutlierFinder {
   absl::StatusOr<LoadedProfile> Load(size_t index);
   absl::StatusOr<LoadedProfile> Sum(std::optional<size_t> without);
 
-  std::vector<std::string> paths_;
   CompareOptions options_;
-  std::vector<std::unique_ptr<LoadedProfile>> held_;
+  SourceContext context_;
+  std::vector<Source> sources_;
 };
 
 }  // namespace afdo

@@ -1,6 +1,6 @@
-#include "afdo/analysis/overlap.h"
-
 #include <cmath>
+
+#include "afdo/analysis/comparison.h"
 
 namespace afdo {
 namespace {

@@ -2,8 +2,11 @@ load("//tools:build_defs.bzl", "afdo_library", "afdo_tests")
 
 afdo_library(
     name = "base",
-    linkopts = ["-liberty"],
     visibility = ["//:__subpackages__"],
+    deps = [
+        "//third_party:iberty",
+        "//third_party:json",
+    ],
 )
 
 afdo_tests(

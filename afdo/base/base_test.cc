@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <atomic>
 #include <numeric>
+#include <thread>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/demangle.h"
+#include "afdo/base/json_writer.h"
 #include "afdo/base/parallel.h"
 #include "afdo/base/printable.h"
 #include "afdo/testing/status_matchers.h"
@@ -22,6 +25,55 @@ TEST(ParallelFor, RunsEachTaskOnceAndNoTwoOnOneWorker) {
   });
   EXPECT_THAT(runs, Each(1));
   EXPECT_EQ(std::accumulate(by_worker.begin(), by_worker.end(), 0), 1000);
+}
+
+TEST(WithThreadPool, AnIdleThreadJoinsTheLoopInsideAnotherThreadsTask) {
+  for (const size_t busy : {0, 1}) {
+    // Each inner task waits for the other, so one thread would never finish.
+    std::atomic<int> started = 0;
+    ParallelFor(2, 2, [&](size_t outer, int) {
+      ParallelFor(outer == busy ? 2 : 0, 2, [&](size_t, int) {
+        for (++started; started < 2;) std::this_thread::yield();
+      });
+    });
+    EXPECT_EQ(started, 2);
+  }
+}
+
+TEST(WithThreadPool, NestedLoopsShareItsThreads) {
+  std::atomic<int> running = 0;
+  std::atomic<int> done = 0;
+  const auto inner = [&](size_t, int) {
+    EXPECT_LE(++running, 3);
+    std::this_thread::yield();
+    --running;
+    ++done;
+  };
+  EXPECT_OK(WithThreadPool(3, [&] {
+    return ParallelPipeline(
+        50, 8,
+        [&](size_t, int) {
+          ParallelFor(20, 8, inner);
+          return absl::OkStatus();
+        },
+        [](size_t, int) { return absl::OkStatus(); });
+  }));
+  EXPECT_EQ(done, 1000);
+}
+
+TEST(JsonWriter, IndentsAndEscapes) {
+  std::string text;
+  JsonWriter json(text, JsonWriter::kIndented);
+  json.Open('{')
+      .Fields("a", "\"\xff", "b", 0.5)
+      .Key("c")
+      .Tuple(true, -1)
+      .Key("d")
+      .Object()
+      .Close('}');
+  EXPECT_EQ(text,
+            "{\n  \"a\": \"\\\"\ufffd\",\n  \"b\": 0.5,\n  \"c\": [\n    "
+            "true,\n    -1\n  ],\n  \"d\": {}\n}");
 }
 
 absl::Status FailFrom40(size_t index, int /*worker*/) {

@@ -5,11 +5,13 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <functional>
 #include <list>
 #include <mutex>
+#include <vector>
 
-#include "afdo/base/spin.h"
+#include "absl/cleanup/cleanup.h"
 
 namespace afdo {
 namespace {
@@ -34,11 +36,12 @@ class Worker {
   Worker& operator=(const Worker&) = delete;
   ~Worker() {
     if (!started_) return;
-    SpinUntil([this] { return done_.load(); });
+    SpinUntil([this] { return done(); });
     pthread_join(thread_, nullptr);
   }
 
   bool started() const { return started_; }
+  bool done() const { return !started_ || done_; }
 
  private:
   static void* Run(void* self) {
@@ -56,6 +59,135 @@ class Worker {
   std::atomic<bool> done_ = false;
 };
 
+// One call of TryParallelFor().
+struct Loop {
+  void Work(int worker) {
+    const absl::Cleanup leave = [outer = std::exchange(current, this)] {
+      current = outer;
+    };
+    for (size_t index = next++; index < count; index = next++) {
+      absl::Status status = task(index, worker);
+      if (status.ok()) continue;
+      next = count;
+      const std::lock_guard lock(error_mutex);
+      if (index > error_index) continue;
+      error_index = index;
+      error = std::move(status);
+    }
+  }
+  bool IsInside(const Loop* outer) const {
+    return parent == outer || (parent != nullptr && parent->IsInside(outer));
+  }
+
+  static inline thread_local const Loop* current = nullptr;
+
+  FallibleTask task;
+  size_t count;
+  int seats;  // For threads.
+  const Loop* parent = current;
+  int seats_taken = 1;
+  int helpers = 0;  // Still at work.
+  std::atomic<size_t> next = 0;
+  std::mutex error_mutex;
+  size_t error_index = count;
+  absl::Status error;
+};
+
+// An idle thread ends after a moment, since it is quicker to start one on a
+// free processor than to wake one.
+class Pool {
+ public:
+  explicit Pool(int size) : size_(size) { current = this; }
+  ~Pool() {
+    current = nullptr;
+    const Lock lock(mutex_);
+    size_ = 0;
+    Announce();
+  }
+
+  void Run(Loop& loop) {
+    const absl::Cleanup close = [&] { Close(loop); };
+    Open(loop);
+    loop.Work(0);
+  }
+
+  static inline thread_local Pool* current = nullptr;
+
+ private:
+  using Lock = std::unique_lock<Spinning<std::mutex>>;
+
+  void Open(Loop& loop) {
+    const Lock lock(mutex_);
+    loops_.push_back(&loop);
+    Announce();
+    workers_.remove_if([](const Worker& worker) { return worker.done(); });
+    int wanted = 1;
+    for (const Loop* open : loops_) wanted += open->seats - 1;
+    // Under a limit on threads or memory, the others do their share.
+    while (threads_ < std::min(wanted, size_) &&
+           workers_.emplace_back([this] { Serve(); }).started()) {
+      ++threads_;
+    }
+  }
+
+  // Meanwhile it helps only with inner loops: a task of another could wait for
+  // the one that this thread is in.
+  void Close(Loop& loop) {
+    Lock lock(mutex_);
+    loop.next = loop.count;
+    while (loop.helpers != 0) {
+      if (!Help(&loop, lock) && !Spin(lock)) changed_.wait(lock);
+    }
+    std::erase(loops_, &loop);
+  }
+
+  void Serve() {
+    current = this;
+    Lock lock(mutex_);
+    while (size_ != 0 && (Help(nullptr, lock) || Spin(lock))) continue;
+    --threads_;
+  }
+
+  bool Help(const Loop* outer, Lock& lock) {
+    const auto found = std::ranges::find_if(loops_, [&](const Loop* loop) {
+      return loop->next < loop->count && loop->seats_taken < loop->seats &&
+             loop->IsInside(outer);
+    });
+    if (found == loops_.end()) return false;
+    Loop& loop = **found;
+    const int worker = loop.seats_taken++;
+    ++loop.helpers;
+    lock.unlock();
+    loop.Work(worker);
+    lock.lock();
+    --loop.helpers;
+    Announce();
+    return true;
+  }
+
+  // Returns whether anything has happened.
+  bool Spin(Lock& lock) {
+    const uint64_t seen = events_;
+    lock.unlock();
+    SpinUntil([&] { return events_ != seen; });
+    lock.lock();
+    return events_ != seen;
+  }
+
+  void Announce() {
+    ++events_;
+    changed_.notify_all();
+  }
+
+  Spinning<std::mutex> mutex_;
+  std::condition_variable_any changed_;
+  std::atomic<uint64_t> events_ = 0;
+  int size_;
+  int threads_ = 1;
+  std::vector<Loop*> loops_;
+  std::list<Worker> workers_;  // Last, so that they end first.
+};
+
 }  // namespace
 
 int AvailableJobs() {
@@ -64,33 +196,22 @@ int AvailableJobs() {
   return std::clamp(CPU_COUNT(&allowed), 1, kMaxJobs);
 }
 
+absl::Status WithThreadPool(int jobs, absl::FunctionRef<absl::Status()> work) {
+  if (Pool::current != nullptr) return work();
+  Pool pool(jobs);
+  return work();
+}
+
 absl::Status TryParallelFor(size_t count, int jobs, FallibleTask task) {
-  std::atomic<size_t> next = 0;
-  std::mutex error_mutex;
-  size_t error_index = count;
-  absl::Status error;
-  const auto work = [&](int worker) {
-    for (size_t index = next++; index < count; index = next++) {
-      absl::Status status = task(index, worker);
-      if (status.ok()) continue;
-      next = count;
-      const std::lock_guard lock(error_mutex);
-      if (index < error_index) {
-        error_index = index;
-        error = std::move(status);
-      }
-    }
-  };
-  {
-    std::list<Worker> workers;
-    for (int worker = 1; worker < jobs && static_cast<size_t>(worker) < count;
-         ++worker) {
-      // Under a limit on threads or memory, the others do its share.
-      if (!workers.emplace_back([&, worker] { work(worker); }).started()) break;
-    }
-    work(0);
+  Loop loop = {task, count, static_cast<int>(std::min<size_t>(count, jobs))};
+  if (loop.seats <= 1) {
+    loop.Work(0);
+    return loop.error;
   }
-  return error;
+  return WithThreadPool(jobs, [&] {
+    Pool::current->Run(loop);
+    return loop.error;
+  });
 }
 
 void ParallelFor(size_t count, int jobs, Task task) {

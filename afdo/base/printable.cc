@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/numeric/int128.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 
@@ -25,6 +26,13 @@ std::string Printable(absl::string_view text) {
     }
   }
   return result;
+}
+
+std::string Grouped(__uint128_t number) {
+  std::string digits = absl::StrFormat("%d", absl::uint128(number));
+  for (size_t end = digits.size(); end > 3; end -= 3)
+    digits.insert(end - 3, ",");
+  return digits;
 }
 
 std::string Plural(size_t count, absl::string_view noun) {

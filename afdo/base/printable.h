@@ -11,6 +11,9 @@ namespace afdo {
 // a line or command a terminal.
 std::string Printable(absl::string_view text);
 
+// "1,234,567".
+std::string Grouped(__uint128_t number);
+
 // "1 function", "2 functions".
 std::string Plural(size_t count, absl::string_view noun);
 

@@ -1,6 +1,6 @@
 #include "afdo/cli/common/program.h"
 #include "afdo/cli/merge/merge_command.h"
-#include "afdo/cli/merge/merge_flags.h"
+#include "afdo/cli/merge/peers.h"
 
 int main(int argc, char** argv) {
   afdo::RespellVerbose(argc, argv);

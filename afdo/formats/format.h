@@ -4,11 +4,20 @@
 #include <cstdint>
 #include <optional>
 
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "gcov_model/function.h"
+#include "gcov_model/kind.h"
+#include "gcov_model/llvm_traits.h"
+#include "gcov_model/profile.h"
+#include "gcov_model/summary.h"
+#include "gcov_model/symbol_table.h"
+
 namespace afdo {
 
-// The file formats of sampled profiles. Within a compiler's family, a later
-// one holds more, so a merge's output takes the greatest of its inputs'.
-enum class Format {
+// The rows of the table in profile_io.cc. Among a compiler's sampled formats, a
+// later one holds more, so a merge's output takes the greatest of its inputs'.
+enum class Format : uint8_t {
   kGcovLegacy,
   kGcov1,
   kGcov2,
@@ -16,39 +25,92 @@ enum class Format {
   kLlvmText,
   kLlvmBinary,
   kLlvmExtBinary,
+  kGcda,
+  kGcdaStream,
+  kGcdaTree,
 };
 
 constexpr bool IsGcov(Format format) { return format <= Format::kGcov3; }
 
-// The compilers count differently, so a merge is for one of them.
-enum class Family { kGcc, kLlvm };
-
-constexpr Family FamilyOf(Format format) {
-  return IsGcov(format) ? Family::kGcc : Family::kLlvm;
+// Of a sampled format.
+constexpr Compiler CompilerOf(Format format) {
+  return IsGcov(format) ? Compiler::kGcc : Compiler::kLlvm;
 }
 
-constexpr Format NewestFormat(Family family) {
-  return family == Family::kGcc ? Format::kGcov3 : Format::kLlvmExtBinary;
+constexpr Format NewestFormat(Compiler compiler) {
+  return compiler == Compiler::kGcc ? Format::kGcov3 : Format::kLlvmExtBinary;
 }
 
 // Whether a symbol has a source file.
 constexpr bool HasFiles(Format format) { return format == Format::kGcov3; }
 
-// Such as "gcov version 2".
-const char* FormatName(Format format);
-
-// Such as "GCC 12 to 15".
-const char* CompilersThatRead(Format format);
-
 // The format that a gcov file's version word stands for, and the reverse.
-std::optional<Format> GcovFormatOfVersion(uint32_t version);
-uint32_t GcovVersionOf(Format format);
+inline constexpr uint32_t kLegacyGcovVersion = 0x3430372a;
+constexpr std::optional<Format> GcovFormatOfVersion(uint32_t version) {
+  if (version == kLegacyGcovVersion) return Format::kGcovLegacy;
+  if (version < 1 || version > 3) return std::nullopt;
+  return static_cast<Format>(version);
+}
+constexpr uint32_t GcovVersionOf(Format format) {
+  return format == Format::kGcovLegacy ? kLegacyGcovVersion
+                                       : static_cast<uint32_t>(format);
+}
 
 inline constexpr int kOldestGcc = 7;
 inline constexpr int kNewestGcc = 16;
 
 // The format that a major version of GCC reads, if it is in that range.
-std::optional<Format> FormatForGcc(int major_version);
+constexpr std::optional<Format> FormatForGcc(int major_version) {
+  if (major_version < kOldestGcc || major_version > kNewestGcc)
+    return std::nullopt;
+  if (major_version <= 11) return Format::kGcov1;
+  return major_version <= 15 ? Format::kGcov2 : Format::kGcov3;
+}
+
+// What a file says about itself, besides its functions.
+struct FileInfo {
+  Format format = Format::kGcovLegacy;
+  LlvmTraits llvm;
+  std::optional<Summary> stored_summary;
+  // Version 3 in a layout from before GCC 16.1, which no release reads.
+  bool early_layout = false;
+  // Written on a host of the other byte order, so GCC here would reject it.
+  bool foreign_byte_order = false;
+  // Some name's file is the empty string, which the model takes for no file.
+  // Only known if symbols are kept.
+  bool empty_file_name = false;
+};
+
+// Where a reader puts a file. It hands over one function at a time, so that a
+// file is never resident, and reuses that function's memory for the next.
+struct ReadTarget {
+  // Null to check and count only: every symbol is then 0.
+  SymbolTable* symbols;
+  // `format` is set before the reader starts, and the rest by the end.
+  FileInfo& info;
+  // Records come in the file's order, and a file may repeat a function or a
+  // record. The callee may change the function. Its error stops the reading.
+  absl::FunctionRef<absl::Status(Function&)> add;
+  // Gives names as the compiler sees them; see gcov/local_names.h.
+  bool keep_local_suffixes = false;
+  // Above 1, a reader may split the file into independent pieces, and call
+  // `add` from that many threads at once.
+  int jobs = 1;
+};
+
+struct WriteOptions {
+  Format format = Format::kGcov3;
+  int jobs = 1;
+  // Extbinary: MD5 hashes in place of names, and zlib for each section.
+  bool hash_names = false;
+  bool compress_sections = false;
+};
+
+// What a format could not hold.
+struct WriteReport {
+  // Some count reached the format's largest, and was stored as that.
+  bool saturated = false;
+};
 
 }  // namespace afdo
 

@@ -1,22 +1,132 @@
 #include "afdo/formats/profile_io.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/formats/gcov/gcov_reader.h"
-#include "afdo/formats/gcov/gcov_writer.h"
-#include "afdo/formats/llvm/binary_reader.h"
-#include "afdo/formats/llvm/llvm_writer.h"
-#include "afdo/formats/llvm/text_reader.h"
-#include "afdo/formats/signature.h"
-#include "afdo/io/gcov_magic.h"
-#include "gcov_model/canonicalize.h"
+#include "afdo/formats/gcda/gcda_reader.h"
+#include "afdo/formats/gcov/gcov_format.h"
+#include "afdo/formats/llvm/llvm_format.h"
+#include "afdo/formats/llvm/llvm_layout.h"
+#include "afdo/formats/llvm/varint.h"
+#include "afdo/io/words.h"
 
 namespace afdo {
 namespace {
+
+struct FormatRow {
+  Format format;
+  Kind kind;
+  const char* name;
+  const char* compilers;
+  // Has kSignatureSize bytes, or the whole file, and may ask for more.
+  bool (*recognize)(Input&, Format);
+  // Only for sampled profiles.
+  absl::Status (*read)(Input&, const ReadTarget&);
+  absl::StatusOr<WriteReport> (*write)(Profile&, const WriteOptions&,
+                                       ByteSink&);
+};
+
+using enum Format;
+constexpr Kind kSampled = Kind::kSampled;
+
+template <bool (*kTest)(absl::string_view)>
+bool StartsAs(Input& input, Format /*format*/) {
+  return kTest(input.window());
+}
+
+// Text comes before the formats whose signature a function's name can start
+// with.
+constexpr FormatRow kFormats[] = {
+    {kLlvmText, kSampled, "LLVM text", "Clang", IsLlvmText, ReadLlvmText,
+     WriteLlvm},
+    {kLlvmBinary, kSampled, "LLVM binary", "Clang", IsLlvmBinary,
+     ReadLlvmBinary, WriteLlvm},
+    {kLlvmExtBinary, kSampled, "LLVM extbinary", "Clang", IsLlvmBinary,
+     ReadLlvmBinary, WriteLlvm},
+    {kGcovLegacy, kSampled, "gcov legacy", "LLVM and Google's GCC 4",
+     IsGcovFile, ReadGcov, WriteGcov},
+    {kGcov1, kSampled, "gcov version 1", "GCC 7 to 11", IsGcovFile, ReadGcov,
+     WriteGcov},
+    {kGcov2, kSampled, "gcov version 2", "GCC 12 to 15", IsGcovFile, ReadGcov,
+     WriteGcov},
+    {kGcov3, kSampled, "gcov version 3", "GCC 16", IsGcovFile, ReadGcov,
+     WriteGcov},
+    {kGcda, Kind::kGcda, ".gcda file", "GCC", StartsAs<IsGcdaFile>},
+    {kGcdaStream, Kind::kGcda, ".gcda stream", "GCC", StartsAs<IsGcdaStream>},
+    {kGcdaTree, Kind::kGcda, ".gcda tree", "GCC"},
+};
+
+const FormatRow& RowOf(Format format) {
+  return *std::ranges::find(kFormats, format, &FormatRow::format);
+}
+
+// Whether the whole file is only a part of gcov's signature, in either byte
+// order, or of one of LLVM's binary encodings.
+bool IsCutSignature(absl::string_view file) {
+  constexpr std::array kAllButTheLastByte = {
+      "adc", "gcd", "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8",
+      "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8"};
+  return std::ranges::any_of(kAllButTheLastByte, [&](const char* start) {
+    return absl::StartsWith(start, file);
+  });
+}
+
+const char* DescribeWrongFile(absl::string_view start) {
+  const auto starts_with = [&](auto... texts) {
+    return (absl::StartsWith(start, texts) || ...);
+  };
+  if (const uint64_t magic = llvm::Cursor(start).Number();
+      (magic & ~0xffULL) == llvm::kMagic) {
+    return magic == llvm::kCompactMagic
+               ? "this is LLVM's withdrawn compact binary encoding; convert it "
+                 "with llvm-profdata 16 or older"
+               : "an unknown encoding of an LLVM sample profile";
+  }
+  if (starts_with("PERFILE2", "2ELIFREP")) {
+    return "this is a perf.data recording, not a profile; convert it with "
+           "create_gcov or llvm-profgen first";
+  }
+  if (starts_with("\177ELF"))
+    return "this is an ELF program or library, not a profile";
+  // Raw profiles have either byte order, and indexed ones that of the second.
+  if (absl::StartsWithIgnoreCase(start, "\x81rforpl\xff") ||
+      starts_with("\xfflprof") || absl::StrContains(start, "\n# Func Hash:")) {
+    return "this is an LLVM instrumentation profile, not a sampled one; merge "
+           "it with llvm-profdata";
+  }
+  if (starts_with("\xff\xfe", "\xfe\xff"))
+    return "this is UTF-16 text; save it as UTF-8";
+  if (!absl::StrContains(start, '\0')) return nullptr;
+  if (OrderOfMagic(start, kGcnoMagic)) {
+    return "this is a .gcno file of compiler notes, not a profile; the counts "
+           "are in the .gcda file that a run writes";
+  }
+  return "not a profile in any known format";
+}
+
+// Says what a file in none of our formats is instead, unless it may be text.
+absl::Status RefuseWrongFile(const Input& input) {
+  const absl::string_view start = input.window().substr(0, kSignatureSize);
+  if (start.empty()) return input.Error(0, "the file is empty");
+  if (IsCutSignature(start)) return input.Truncated("its signature");
+  if (const std::optional<std::endian> order = OrderOfMagic(start)) {
+    if (start.size() < 8) return input.Truncated("the header");
+    const uint32_t version = LoadU32(start.data() + 4, *order);
+    return input.Error(
+        4, version == 4 ? "gcov version 4 is a proposal that no GCC release "
+                          "reads; write the "
+                          "profile with create_gcov -gcov_version=3"
+                        : absl::StrFormat("unknown gcov version %#x", version));
+  }
+  const char* const what = DescribeWrongFile(start);
+  return what == nullptr ? absl::OkStatus() : input.Error(0, what);
+}
 
 absl::Status CheckDepth(const Input& input, const Function& function) {
   if (function.records.size() <= kMaxInlineDepth) return absl::OkStatus();
@@ -29,39 +139,58 @@ absl::Status CheckDepth(const Input& input, const Function& function) {
                    kMaxInlineDepth, " levels deep"));
 }
 
-absl::Status ReadByContent(Input& input, const ReadTarget& target) {
-  if (!input.Fill(kSignatureSize))
-    AFDO_RETURN_IF_ERROR(input.ReadAll().status());
-  const absl::string_view start = input.window();
-  if (IsCutSignature(start)) return input.Truncated("its signature");
-  if (HasLlvmBinaryMagic(start)) return ReadLlvmBinary(input, target);
-  if (IsLlvmText(start.substr(0, kSignatureSize)))
-    return ReadLlvmText(input, target);
-  if (OrderOfMagic(start)) return ReadGcov(input, target);
-  const std::optional<absl::string_view> wrong =
-      DescribeWrongFile(start.substr(0, kSignatureSize));
-  return wrong.has_value() ? input.Error(0, *wrong)
-                           : ReadLlvmText(input, target);
-}
-
 }  // namespace
 
-absl::Status ReadFunctions(Input& input, const ReadTarget& target) {
+Kind KindOf(Format format) { return RowOf(format).kind; }
+const char* FormatName(Format format) { return RowOf(format).name; }
+const char* CompilersThatRead(Format format) { return RowOf(format).compilers; }
+
+absl::StatusOr<Format> Identify(Input& input) {
+  if (!input.Fill(kSignatureSize))
+    AFDO_RETURN_IF_ERROR(input.ReadAll().status());
+  for (const FormatRow& row : kFormats) {
+    if (row.recognize != nullptr && row.recognize(input, row.format))
+      return row.format;
+  }
+  AFDO_RETURN_IF_ERROR(RefuseWrongFile(input));
+  // Only text is left, and its reader can tell which line is wrong.
+  FileInfo info;
+  AFDO_RETURN_IF_ERROR(ReadLlvmText(
+      input, {nullptr, info, [](Function&) { return absl::OkStatus(); }}));
+  return input.Error(0, "not a profile in any known format");
+}
+
+absl::Status MixingError(absl::string_view name, Kind kind, Kind others) {
+  return absl::InvalidArgumentError(
+      absl::StrCat(name, ": this is ", FactsOf(kind).one,
+                   ", which cannot be mixed with ", FactsOf(others).many));
+}
+
+absl::Status ReadFunctions(Input& input, const ReadTarget& target,
+                           std::optional<Format> format) {
+  AFDO_ASSIGN_OR_RETURN(target.info.format, format ? *format : Identify(input));
+  const FormatRow& row = RowOf(target.info.format);
+  if (row.read == nullptr) return MixingError(input.name(), row.kind, kSampled);
   const auto add = [&](Function& function) {
     AFDO_RETURN_IF_ERROR(CheckDepth(input, function));
     return target.add(function);
   };
-  AFDO_RETURN_IF_ERROR(ReadByContent(
-      input, {target.symbols, target.info, add, target.keep_local_suffixes}));
+  AFDO_RETURN_IF_ERROR(
+      row.read(input, {target.symbols, target.info, add,
+                       target.keep_local_suffixes, target.jobs}));
   return input.Finish();
 }
 
 absl::StatusOr<WriteReport> WriteProfile(Profile& profile,
                                          const WriteOptions& options,
                                          ByteSink& sink) {
-  if (!IsGcov(options.format)) return WriteLlvm(profile, options, sink);
-  Canonicalize(profile, options.jobs);
-  return WriteGcov(profile, options, sink);
+  const FormatRow& row = RowOf(options.format);
+  if (row.write == nullptr || profile.compiler.value_or(CompilerOf(
+                                  row.format)) != CompilerOf(row.format)) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("the profile has not been converted to ", row.name));
+  }
+  return row.write(profile, options, sink);
 }
 
 }  // namespace afdo

@@ -2,15 +2,7 @@ load("//tools:build_defs.bzl", "afdo_library", "afdo_tests")
 
 afdo_library(
     name = "io",
-    visibility = [
-        "//afdo/analysis:__subpackages__",
-        "//afdo/cli:__subpackages__",
-        "//afdo/formats:__subpackages__",
-        "//afdo/merge:__subpackages__",
-        "//afdo/testing:__subpackages__",
-        "//afdo/transform:__subpackages__",
-        "//tools:__subpackages__",
-    ],
+    visibility = ["//afdo:io_users"],
     deps = [
         "//afdo/base",
         "//third_party:crypto",

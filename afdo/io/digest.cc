@@ -26,4 +26,11 @@ std::string Digest::Sha256Hex() const {
   return absl::BytesToHexString(digest);
 }
 
+void TreeDigest::Add(const std::string& path, uint64_t size,
+                     const std::string& sha256) {
+  size_ += size;
+  if (path.empty()) lone_ = sha256;
+  listing_.Add(sha256 + "  " + path + "\n");
+}
+
 }  // namespace afdo

@@ -28,8 +28,7 @@ std::string JoinPath(absl::string_view directory, absl::string_view relative) {
 }
 
 absl::StatusOr<std::vector<std::string>> ListFiles(
-    const std::string& directory,
-    absl::FunctionRef<bool(absl::string_view)> wanted) {
+    const std::string& directory) {
   std::vector<std::string> files;
   absl::flat_hash_set<FileIdentity> visited;
   // Links come last, so that `latest -> 2027-01-02` is seen by its real name.
@@ -55,7 +54,7 @@ absl::StatusOr<std::vector<std::string>> ListFiles(
         pending.emplace(linked || entry->d_type == DT_LNK,
                         JoinPath(relative, name));
       } else if ((entry->d_type == DT_REG || unsure) &&
-                 !absl::StartsWith(name, "._") && wanted(name)) {
+                 !absl::StartsWith(name, "._")) {
         files.push_back(JoinPath(relative, name));
       }
     }

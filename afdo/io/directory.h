@@ -4,7 +4,6 @@
 #include <string>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
@@ -12,13 +11,12 @@ namespace afdo {
 
 bool IsDirectory(const std::string& path);
 
-// The files at any depth under `directory` whose names are `wanted`, as sorted
+// The files at any depth under `directory` as sorted
 // paths relative to it. Symlinks are followed, but each directory is visited
 // once. What a killed merge left behind is passed over, and so are the "._NAME"
 // files in which macOS keeps the attributes of a copy.
 absl::StatusOr<std::vector<std::string>> ListFiles(
-    const std::string& directory,
-    absl::FunctionRef<bool(absl::string_view name)> wanted);
+    const std::string& directory);
 
 // "DIRECTORY/RELATIVE", with one slash.
 std::string JoinPath(absl::string_view directory, absl::string_view relative);

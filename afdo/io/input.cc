@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
-#include <filesystem>
-#include <map>
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
@@ -15,25 +13,14 @@
 namespace afdo {
 namespace {
 
-// Small enough that a piece is still in the cache when it is parsed.
-constexpr size_t kPieceSize = 128 << 10;
-
 class FileSource : public ByteSource {
  public:
-  FileSource(FileDescriptor file, std::string unread, uint64_t size,
-             Digest* digest)
-      : file_(std::move(file)),
-        unread_(std::move(unread)),
-        expected_(size),
-        digest_(digest) {}
+  FileSource(FileDescriptor file, uint64_t size, Digest* digest)
+      : file_(std::move(file)), expected_(size), digest_(digest) {}
 
   absl::StatusOr<size_t> Read(absl::Span<char> buffer) override {
     const ssize_t size =
-        unread_.empty()
-            ? TEMP_FAILURE_RETRY(
-                  read(file_.get(), buffer.data(), buffer.size()))
-            : static_cast<ssize_t>(unread_.copy(buffer.data(), buffer.size()));
-    unread_.erase(0, size);
+        TEMP_FAILURE_RETRY(read(file_.get(), buffer.data(), buffer.size()));
     if (size < 0) return absl::ErrnoToStatus(errno, "cannot read");
     if (size == 0 && expected_ != 0) {
       return absl::DataLossError("the file shrank while it was being read");
@@ -46,7 +33,6 @@ class FileSource : public ByteSource {
 
  private:
   FileDescriptor file_;
-  std::string unread_;
   uint64_t expected_;
   Digest* digest_;
 };
@@ -61,80 +47,33 @@ void Grow(size_t size, RawVector<char>& buffer) {
   buffer.resize(size);
 }
 
-struct OpenFile {
-  FileDescriptor file;
-  std::string unread;
-};
-
-// By path. A pipe is the whole process's, and so is what was peeked at.
-std::map<std::string, OpenFile>& PeekedPipes() {
-  static auto& pipes = *new std::map<std::string, OpenFile>;
-  return pipes;
-}
-
-OpenFile OpenOrResume(const std::string& path) {
-  if (const auto peeked = PeekedPipes().find(path);
-      peeked != PeekedPipes().end() && peeked->second.file.valid()) {
-    return std::move(peeked->second);
-  }
-  return {FileDescriptor(path == kStandardStream
-                             ? dup(STDIN_FILENO)
-                             : open(path.c_str(), O_RDONLY | O_CLOEXEC))};
-}
-
-void ReadAhead(size_t size, OpenFile& from) {
-  while (from.unread.size() < size) {
-    std::string piece(size - from.unread.size(), '\0');
-    const ssize_t count =
-        TEMP_FAILURE_RETRY(read(from.file.get(), piece.data(), piece.size()));
-    if (count <= 0) return;
-    from.unread.append(piece, 0, count);
-  }
-}
-
 }  // namespace
-
-bool CanBeReadTwice(const std::string& path) {
-  std::error_code missing;
-  return path != kStandardStream && !std::filesystem::is_other(path, missing);
-}
 
 std::string NameOfInput(const std::string& path) {
   return path == kStandardStream ? "standard input" : path;
 }
 
-absl::StatusOr<Input> Input::Open(const std::string& path, Digest* digest) {
-  OpenFile opened = OpenOrResume(path);
-  if (!opened.file.valid()) return FileError(path, "open");
-  return FromDescriptor(NameOfInput(path), std::move(opened.file), digest,
-                        std::move(opened.unread));
-}
-
-std::string Input::Peek(const std::string& path, size_t size) {
-  // Nothing expands until a whole block, of up to 128 KiB, has arrived.
-  constexpr size_t kFirstBlock = 160 << 10;
-  OpenFile opened = OpenOrResume(path);
-  ReadAhead(size, opened);
-  if (CompressionOfContent(opened.unread) != Compression::kNone)
-    ReadAhead(kFirstBlock, opened);
-  Input start = FromDescriptor(path, FileDescriptor(), nullptr, opened.unread);
-  start.Fill(size);
-  if (!CanBeReadTwice(path)) PeekedPipes()[path] = std::move(opened);
-  return std::string(start.window().substr(0, size));
+absl::StatusOr<Input> Input::Open(const std::string& path, Digest* digest,
+                                  size_t piece_size) {
+  FileDescriptor file(path == kStandardStream
+                          ? dup(STDIN_FILENO)
+                          : open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!file.valid()) return FileError(path, "open");
+  return FromDescriptor(NameOfInput(path), std::move(file), digest, piece_size);
 }
 
 Input Input::FromDescriptor(std::string name, FileDescriptor file,
-                            Digest* digest, std::string unread) {
+                            Digest* digest, size_t piece_size) {
   Input input(std::move(name));
+  input.piece_size_ = piece_size;
   struct stat status;
   if (fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
     // Standard input may be a file that was partly read.
     input.size_ =
-        unread.size() +
         std::max<off_t>(0, status.st_size - lseek(file.get(), 0, SEEK_CUR));
   }
-  input.source_ = std::make_unique<FileSource>(
-      std::move(file), std::move(unread), input.size_.value_or(0), digest);
+  input.source_ = std::make_unique<FileSource>(std::move(file),
+                                               input.size_.value_or(0), digest);
   if (!input.Fill(4)) return input;
   if (const Compression compression = CompressionOfContent(input.window_);
       compression != Compression::kNone) {
@@ -143,6 +82,7 @@ Input Input::FromDescriptor(std::string name, FileDescriptor file,
     input.window_ = {};
     input.end_offset_ = 0;
     input.size_.reset();
+    input.is_compressed_ = true;
   }
   return input;
 }
@@ -163,9 +103,9 @@ bool Input::Refill(size_t size) {
       // One byte more than the file has lets the next read find its end.
       const size_t wanted =
           size_ >= end_offset_
-              ? std::min<size_t>(std::max(size, kPieceSize),
+              ? std::min<size_t>(std::max(size, piece_size_),
                                  filled + *size_ - end_offset_ + 1)
-              : std::max(2 * filled, kPieceSize);
+              : std::max(2 * filled, piece_size_);
       Grow(std::min(wanted, kMaxWindow), buffer_);
     }
     const absl::StatusOr<size_t> count =

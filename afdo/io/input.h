@@ -23,22 +23,22 @@ class Input {
   // The most bytes that the window can hold at once.
   static constexpr size_t kMaxWindow = size_t{4} << 30;
 
+  // Small enough that a piece is still in the cache when it is parsed.
+  static constexpr size_t kPieceSize = 128 << 10;
+
   // Opens `path`, or standard input for "-". `digest`, if any, is given the
   // bytes as they are stored.
   static absl::StatusOr<Input> Open(const std::string& path,
-                                    Digest* digest = nullptr);
-  // `unread` was taken from `file` already, and comes first.
+                                    Digest* digest = nullptr,
+                                    size_t piece_size = kPieceSize);
   static Input FromDescriptor(std::string name, FileDescriptor file,
                               Digest* digest = nullptr,
-                              std::string unread = "");
+                              size_t piece_size = kPieceSize);
   // `bytes` must outlive the result, and are taken as they are.
   static Input FromBytes(std::string name, absl::string_view bytes);
 
-  // The first `size` bytes that Open() will give, or as many as can be read.
-  // What this takes from a pipe is kept for Open(). Call it before threads run.
-  static std::string Peek(const std::string& path, size_t size);
-
   const std::string& name() const { return name_; }
+  bool is_compressed() const { return is_compressed_; }
 
   // The bytes at hand. Fill() may move them.
   absl::string_view window() const { return window_; }
@@ -79,11 +79,10 @@ class Input {
   absl::string_view window_;
   uint64_t end_offset_ = 0;
   std::optional<uint64_t> size_;
+  size_t piece_size_ = kPieceSize;
+  bool is_compressed_ = false;
   absl::Status read_error_;
 };
-
-// False for standard input, pipes and devices.
-bool CanBeReadTwice(const std::string& path);
 
 // What messages call the input at `path`.
 std::string NameOfInput(const std::string& path);

@@ -111,14 +111,12 @@ TEST_F(IoTest, AnOutputAppearsOnlyOnCommit) {
 
 TEST_F(IoTest, ListsEachDirectoryOnceByItsRealName) {
   ASSERT_THAT(
-      Run("mkdir -p d/z/deep other && touch d/z/deep/f d/{b,._b,skip} other/g "
+      Run("mkdir -p d/z/deep other && touch d/z/deep/f d/{b,._b} other/g "
           "&&"
           "ln -s z d/latest && ln -s .. d/z/loop && ln -s ../other d/out"),
       Succeeds());
-  EXPECT_THAT(
-      Unwrap(ListFiles(Path("d"),
-                       [](absl::string_view name) { return name != "skip"; })),
-      ElementsAre("b", "out/g", "z/deep/f"));
+  EXPECT_THAT(Unwrap(ListFiles(Path("d"))),
+              ElementsAre("b", "out/g", "z/deep/f"));
 }
 
 TEST(SplitTextLines, TakesTextAsEditorsSaveIt) {

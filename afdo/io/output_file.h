@@ -1,6 +1,8 @@
 #ifndef AFDO_IO_OUTPUT_FILE_H_
 #define AFDO_IO_OUTPUT_FILE_H_
 
+// Public: see docs/library.md.
+
 #include <memory>
 #include <optional>
 #include <string>

@@ -1,22 +1,23 @@
-#include "afdo/merge/function_sum.h"
-
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "afdo/merge/profile_sum.h"
 
 namespace afdo {
 
-absl::Status FunctionSum::Add(const Function& function, Weight weight,
-                              Scratch& scratch) {
+absl::Status FunctionSum::Add(const Function& function, Weight weight) {
+  thread_local RawVector<uint32_t> places;  // Saves allocations.
   AddWeighted(function.head_count, weight, head_count_, head_remainder_);
   timestamp_ = SmallestNonZero(timestamp_, function.timestamp);
   records_.Add(
       function.records,
       [weight](Count count, Count& sum) { AddWholePart(count, weight, sum); },
-      scratch);
-  if (weight.fraction != 0) AddFractions(function, weight, scratch.data());
+      places);
+  if (weight.fraction != 0) AddFractions(function, weight, places.data());
+  if (function.roundings.size() == places.size() + 1 && weight == Weight())
+    UndoRoundings(function, places.data());
   return function.extras.empty() ? absl::OkStatus()
-                                 : AddExtras(function, scratch.data());
+                                 : AddExtras(function, places.data());
 }
 
 void FunctionSum::AddFractions(const Function& function, Weight weight,
@@ -27,6 +28,19 @@ void FunctionSum::AddFractions(const Function& function, Weight weight,
     AddFractionalPart(record.count, weight, records_.count(place),
                       remainders_[place]);
   }
+}
+
+void FunctionSum::UndoRoundings(const Function& function,
+                                const uint32_t* places) {
+  const auto undo = [](Rounding rounding, Count& sum, uint64_t& remainder) {
+    sum -= rounding.went_up && sum != 0;
+    AddFractionalPart(1, {0, rounding.remainder}, sum, remainder);
+  };
+  remainders_.resize(records_.size());
+  for (size_t i = 0; i < function.records.size(); ++i)
+    undo(function.roundings[i], records_.count(places[i]),
+         remainders_[places[i]]);
+  undo(function.roundings.back(), head_count_, head_remainder_);
 }
 
 absl::Status FunctionSum::AddExtras(const Function& function,
@@ -47,12 +61,20 @@ absl::Status FunctionSum::AddExtras(const Function& function,
   return absl::OkStatus();
 }
 
-Function FunctionSum::Finish() && {
+Function FunctionSum::Finish(bool keep_roundings) && {
+  keep_roundings &= !remainders_.empty();
+  if (keep_roundings) remainders_.resize(records_.size());
+  std::vector<Rounding> roundings;
+  const auto round = [&](Count& sum, uint64_t remainder) {
+    const Count whole = std::exchange(sum, RoundWeighted(sum, remainder));
+    if (keep_roundings) roundings.push_back({remainder, sum != whole});
+  };
   for (size_t i = 0; i < remainders_.size(); ++i)
-    records_.count(i) = RoundWeighted(records_.count(i), remainders_[i]);
+    round(records_.count(i), remainders_[i]);
+  round(head_count_, head_remainder_);
   if (!extras_.empty()) extras_.resize(records_.size());
-  return {RoundWeighted(head_count_, head_remainder_), timestamp_,
-          std::move(records_).Finish(), std::move(extras_)};
+  return {head_count_, timestamp_, std::move(records_).Finish(),
+          std::move(extras_), std::move(roundings)};
 }
 
 }  // namespace afdo

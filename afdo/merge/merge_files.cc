@@ -1,195 +1,124 @@
 #include "afdo/merge/merge_files.h"
 
 #include <algorithm>
-#include <optional>
+#include <mutex>
 
-#include "absl/strings/str_cat.h"
-#include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/formats/llvm/hashed_names.h"
 #include "afdo/formats/profile_io.h"
-#include "afdo/merge/change_family.h"
-#include "afdo/merge/input_kinds.h"
-#include "afdo/merge/profile_sum.h"
-#include "afdo/merge/remap.h"
-#include "afdo/merge/symbol_list_sum.h"
-#include "afdo/merge/weigh_inputs.h"
+#include "afdo/inputs/weigh_inputs.h"
 #include "gcov_model/canonicalize.h"
 
 namespace afdo {
 namespace {
 
-using AddFunction = absl::FunctionRef<absl::Status(Function&)>;
+using Observe = absl::FunctionRef<void(const Function&)>;
 
-// Reads one input, once or twice. A pipe cannot be read twice, so its bytes
-// are held between the two.
-class alignas(64) InputReader {
- public:
-  // Checks the input to its last byte, and counts its samples.
-  absl::Status Survey(MergeInput& input, const MergeOptions& options) {
-    surveyed_ = true;
-    Digest digest;
-    AFDO_ASSIGN_OR_RETURN(Input bytes, Open(input, options, digest));
-    if (!CanBeReadTwice(input.path)) {
-      AFDO_ASSIGN_OR_RETURN(const absl::string_view contents, bytes.ReadAll());
-      held_.emplace(bytes.name(), contents);
-      bytes = Input::FromBytes(held_->first, held_->second);
-    }
-    const bool count = options.normalize || options.describe_inputs;
-    AFDO_RETURN_IF_ERROR(Read(bytes, input, nullptr, count,
-                              [](Function&) { return absl::OkStatus(); }));
-    info_ = {};
-    Describe(digest, options, input);
-    return absl::OkStatus();
+// Reports what `read` sees in a source, whose pieces may come on several
+// threads.
+absl::Status Describe(const Source& source, bool count_samples,
+                      InputReport& report,
+                      absl::FunctionRef<absl::Status(Observe)> read) {
+  Spinning<std::mutex> mutex;
+  uint64_t functions = 0;
+  WideCount samples = 0;
+  AFDO_RETURN_IF_ERROR(read([&](const Function& function) {
+    const WideCount more = count_samples ? SampleCount(function) : 0;
+    const std::lock_guard lock(mutex);
+    ++functions;
+    samples += more;
+  }));
+  report.format_name = FormatName(*source.format());
+  report.functions = functions;
+  if (count_samples) report.samples = samples;
+  report.size = source.size();
+  report.sha256 = source.sha256();
+  return absl::OkStatus();
+}
+
+// Checks an input to its last byte.
+absl::Status Survey(Source& source, const MergeOptions& options,
+                    InputReport& report) {
+  AFDO_RETURN_IF_ERROR(source.Expect(Kind::kSampled));
+  if (source.is_pipe()) AFDO_RETURN_IF_ERROR(source.Hold().status());
+  return Describe(
+      source, options.normalize || options.describe_inputs, report,
+      [&](Observe observe) {
+        FileInfo info;
+        const auto add = [&](Function& function) {
+          observe(function);
+          return absl::OkStatus();
+        };
+        return source.ReadFunctions({nullptr, info, add, false, options.jobs});
+      });
+}
+
+// The newest among the inputs for the sum's compiler, or the newest that there
+// is if LLVM's encodings mix or every input is converted.
+void ChooseFormat(const InputSet& inputs, MergedProfile& merged) {
+  std::vector<Format> formats;
+  for (size_t i = 0; i < inputs.sources.size(); ++i) {
+    if (inputs.reports[i].used())
+      formats.push_back(*inputs.sources[i].format());
   }
-
-  absl::Status AddTo(SymbolTable& symbols, AddFunction add, MergeInput& input,
-                     const MergeOptions& options) {
-    if (held_.has_value()) {
-      const auto [name, contents] = *std::exchange(held_, std::nullopt);
-      Input bytes = Input::FromBytes(name, contents);
-      return Read(bytes, input, &symbols, false, add);
-    }
-    Digest digest;
-    const bool describe = options.describe_inputs && !surveyed_;
-    AFDO_ASSIGN_OR_RETURN(
-        Input bytes, Input::Open(input.path, describe ? &digest : nullptr));
-    AFDO_RETURN_IF_ERROR(Read(bytes, input, &symbols, describe, add));
-    if (describe) Describe(digest, options, input);
-    return absl::OkStatus();
-  }
-
-  FileInfo& info() { return info_; }
-
- private:
-  static absl::StatusOr<Input> Open(const MergeInput& input,
-                                    const MergeOptions& options,
-                                    Digest& digest) {
-    return Input::Open(input.path, options.describe_inputs ? &digest : nullptr);
-  }
-
-  static void Describe(const Digest& digest, const MergeOptions& options,
-                       MergeInput& input) {
-    if (!options.describe_inputs) return;
-    input.size = digest.size();
-    input.sha256 = digest.Sha256Hex();
-  }
-
-  absl::Status Read(Input& bytes, MergeInput& input, SymbolTable* symbols,
-                    bool count_samples, AddFunction add) {
-    uint64_t functions = 0;
-    WideCount samples = 0;
-    const auto count_and_add = [&](Function& function) {
-      ++functions;
-      if (count_samples) samples += SampleCount(function);
-      absl::Status status = add(function);
-      if (status.ok()) return status;
-      return absl::Status(status.code(),
-                          absl::StrCat(bytes.name(), ": ", status.message()));
-    };
-    info_ = {};
-    AFDO_RETURN_IF_ERROR(ReadFunctions(bytes, {symbols, info_, count_and_add}));
-    info_.stored_summary.reset();
-    input.format_name = FormatName(info_.format);
-    input.functions = functions;
-    if (count_samples) input.samples = samples;
-    return absl::OkStatus();
-  }
-
-  FileInfo info_;
-  bool surveyed_ = false;
-  std::optional<std::pair<std::string, std::string>> held_;  // Name and bytes.
-};
-
-// The sum of the inputs so far. Threads may add together.
-class InputSum {
- public:
-  InputSum(const MergeOptions& options, const FamilyOptions& family)
-      : options_(options), family_(family), changes_(options.jobs) {}
-
-  absl::Status Add(InputReader& reader, MergeInput& input, int worker) {
-    FileInfo& info = reader.info();
-    FunctionSum::Scratch scratch;
-    const auto add = [&](Function& function) {
-      info.llvm.flow_sensitive_discriminators |=
-          family_.assume_flow_sensitive && !IsGcov(info.format);
-      if (family_.family.has_value() &&
-          family_.family != FamilyOf(info.format)) {
-        AFDO_RETURN_IF_ERROR(ChangeFamily(info, function, changes_[worker]));
-      }
-      return functions_.Add(function, input.weight, scratch);
-    };
-    AFDO_RETURN_IF_ERROR(
-        reader.AddTo(merged_.profile.symbols, add, input, options_));
-    if (const auto list = std::exchange(info.llvm.symbol_list, nullptr)) {
-      symbol_lists_.Add(*list);
-    }
-    return absl::OkStatus();
-  }
-
-  absl::StatusOr<MergedProfile> Finish(absl::Span<const InputKind> inputs) && {
-    AFDO_RETURN_IF_ERROR(CombineKinds(inputs, family_.family, merged_));
-    Profile& profile = merged_.profile;
-    profile.functions = std::move(functions_).Finish();
-    profile.llvm.symbol_list = symbol_lists_.Finish();
-    if (profile.llvm.hashed_names) {
-      AFDO_RETURN_IF_ERROR(
-          RemapSymbols(profile, NamesOfHashes(profile.symbols), options_.jobs));
-    }
-    if (family_.family.has_value()) {
-      FamilyChanges all;
-      for (const FamilyChanges& changes : changes_) all.Add(changes);
-      std::ranges::move(all.Describe(*family_.family),
-                        std::back_inserter(merged_.warnings));
-    }
-    return std::move(merged_);
-  }
-
- private:
-  const MergeOptions& options_;
-  const FamilyOptions& family_;
-  MergedProfile merged_;
-  ProfileSum functions_{merged_.profile.symbols};
-  SymbolListSum symbol_lists_;
-  std::vector<FamilyChanges> changes_;  // For each worker.
-};
+  std::optional<Compiler>& compiler = merged.profile.compiler;
+  if (!compiler && formats.empty()) return;
+  if (!compiler) compiler = CompilerOf(std::ranges::max(formats));
+  merged.has_llvm_inputs = !std::ranges::all_of(formats, IsGcov);
+  std::erase_if(formats,
+                [&](Format format) { return CompilerOf(format) != compiler; });
+  const bool newest = formats.empty() ||
+                      (compiler == Compiler::kLlvm &&
+                       std::ranges::min(formats) != std::ranges::max(formats));
+  merged.format = newest ? NewestFormat(*compiler) : std::ranges::max(formats);
+}
 
 }  // namespace
 
-absl::StatusOr<MergedProfile> MergeFiles(std::vector<MergeInput>& inputs,
-                                         const MergeOptions& options,
-                                         const FamilyOptions& family) {
-  std::vector<InputReader> readers(inputs.size());
+absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
+                                           const MergeOptions& options,
+                                           const SumOptions& sum_options) {
+  std::vector<InputReport>& reports = inputs.reports;
   AFDO_RETURN_IF_ERROR(WeighInputs(options, inputs, [&] {
     if (!options.needs_survey()) return absl::OkStatus();
-    return TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int) {
-      if (!inputs[i].used()) return absl::OkStatus();
-      return LeaveOutIfFailed(readers[i].Survey(inputs[i], options),
-                              options.failure_mode, inputs[i]);
+    return TryParallelFor(reports.size(), options.jobs, [&](size_t i, int) {
+      if (!reports[i].used()) return absl::OkStatus();
+      return LeaveOutIfFailed(Survey(inputs.sources[i], options, reports[i]),
+                              options.failure_mode, reports[i]);
     });
   }));
 
-  InputSum sum(options, family);
+  MergedProfile merged;
+  SampledSum sum(merged.profile, reports.size(), sum_options, options.jobs);
   AFDO_RETURN_IF_ERROR(
-      TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int worker) {
-        if (inputs[i].used()) {
-          AFDO_RETURN_IF_ERROR(sum.Add(readers[i], inputs[i], worker));
+      TryParallelFor(reports.size(), options.jobs, [&](size_t i, int) {
+        if (reports[i].used()) {
+          const bool count = options.describe_inputs && !options.needs_survey();
+          const auto add = [&](Observe observe) {
+            return sum.Add(i, inputs.sources[i], reports[i].weight, observe);
+          };
+          AFDO_RETURN_IF_ERROR(
+              Describe(inputs.sources[i], count, reports[i], add));
         }
+        inputs.sources[i].Release();
         options.on_input_done(i);
         return absl::OkStatus();
       }));
-  std::vector<InputKind> kinds;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    if (!inputs[i].used()) continue;
-    kinds.push_back(
-        {inputs[i].path, &readers[i].info(), inputs[i].functions != 0});
-  }
-  return std::move(sum).Finish(kinds);
+  AFDO_ASSIGN_OR_RETURN(merged.warnings, std::move(sum).Finish());
+  ChooseFormat(inputs, merged);
+  return merged;
+}
+
+absl::StatusOr<MergedProfile> MergeFiles(const std::vector<MergeInput>& inputs,
+                                         const MergeOptions& options,
+                                         const SumOptions& sum_options) {
+  AFDO_ASSIGN_OR_RETURN(InputSet found,
+                        FindInputs(inputs, options, Kind::kSampled));
+  return MergeSources(found, options, sum_options);
 }
 
 absl::StatusOr<MergedProfile> ReadProfile(const std::string& path, int jobs) {
-  std::vector<MergeInput> inputs = {{.path = path}};
-  AFDO_ASSIGN_OR_RETURN(MergedProfile merged, MergeFiles(inputs));
+  AFDO_ASSIGN_OR_RETURN(MergedProfile merged,
+                        MergeFiles({{.path = path}}, {.jobs = jobs}));
   Canonicalize(merged.profile, jobs);
   return merged;
 }

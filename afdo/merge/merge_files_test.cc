@@ -22,18 +22,15 @@ class MergeTest : public SandboxTest {
     return {.path = Write(absl::StrCat(files_++), bytes), .weight = weight};
   }
   MergeInput Sampled(Count count, absl::string_view weight,
-                     size_t directory = 0, absl::string_view name = "f") {
-    MergeInput input =
-        Add(Gcov(absl::StrCat(name, "\n 1: ", count)), W(weight));
-    input.directory = directory;
-    return input;
+                     absl::string_view name = "f") {
+    return Add(Gcov(absl::StrCat(name, "\n 1: ", count)), W(weight));
   }
-  static NaiveProfile Merge(std::vector<MergeInput> inputs,
+  static NaiveProfile Merge(const std::vector<MergeInput>& inputs,
                             const MergeOptions& options = {}) {
     return ToNaive(Unwrap(MergeFiles(inputs, options)).profile);
   }
-  // NOLINTNEXTLINE(performance-unnecessary-value-param): MergeFiles changes it.
-  static std::string MergeToBytes(std::vector<MergeInput> inputs, int jobs) {
+  static std::string MergeToBytes(const std::vector<MergeInput>& inputs,
+                                  int jobs) {
     MergedProfile merged = Unwrap(MergeFiles(inputs, {.jobs = jobs}));
     StringSink sink;
     EXPECT_OK(WriteProfile(merged.profile, {.jobs = jobs}, sink));
@@ -174,21 +171,28 @@ TEST_F(MergeTest, FractionalWeightsAreAccurateAndOrderless) {
 }
 
 TEST_F(MergeTest, NormalizingGivesEachArgumentItsShareByScalingUp) {
-  EXPECT_EQ(Merge({Sampled(10, "75", 1, "a"), Sampled(20, "75", 1, "b"),
-                   Sampled(1000, "25", 0, "c"), Sampled(0, "5", 0, "idle"),
-                   Sampled(1, "0", 0, "unused")},
+  Write("d/a.gcov", Gcov("a\n 1: 10"));
+  Write("d/b.gcov", Gcov("b\n 1: 20"));
+  EXPECT_EQ(Merge({{.path = Path("d"), .weight = {75}},
+                   Sampled(1000, "25", "c"),
+                   Sampled(0, "5", "idle"),
+                   Sampled(1, "0", "unused")},
                   {.jobs = 2, .normalize = true}),
             Outline("a\n 1: 1000\nb\n 1: 2000\nc\n 1: 1000\nidle\n 1: 0"));
 }
 
 TEST_F(MergeTest, NormalizingAgesFilesButKeepsADirectorysShare) {
-  std::vector inputs = {Sampled(10, "1", 1, "a"), Sampled(10, "1", 1, "b"),
-                        Sampled(300, "1", 0, "c")};
-  inputs[0].freshness = 0.25;
-  inputs[1].freshness = 0.5;
-  inputs[2].freshness = 0.5;
-  EXPECT_EQ(Merge(inputs, {.normalize = true}),
-            Outline("a\n 1: 100\nb\n 1: 200\nc\n 1: 150"));
+  Write("d/2001-01-01.gcov", Gcov("a\n 1: 10"));
+  Write("d/2001-01-02.gcov", Gcov("b\n 1: 10"));
+  const std::vector<MergeInput> inputs = {
+      {Path("d")},
+      {Write("2001-01-02", Gcov("c\n 1: 300"))},
+      {Write("2001-01-03", Gcov("e\n 1: 3"))}};
+  for (int again = 0; again < 2; ++again) {
+    EXPECT_EQ(
+        Merge(inputs, {.ageing = {.half_life_days = 1}, .normalize = true}),
+        Outline("a\n 1: 100\nb\n 1: 200\nc\n 1: 150\ne\n 1: 300"));
+  }
 }
 
 TEST_F(MergeTest, ASkippedInputAddsNothingWhereverItsDamageIs) {
@@ -201,7 +205,6 @@ TEST_F(MergeTest, ASkippedInputAddsNothingWhereverItsDamageIs) {
         MergeFiles(inputs, {.jobs = 2, .failure_mode = FailureMode::kAll}));
     EXPECT_EQ(ToNaive(merged.profile), Outline("f\n 1: 1"));
     EXPECT_EQ(merged.format, Format::kGcov1);
-    EXPECT_TRUE(inputs[1].failed);
   }
 }
 
@@ -223,6 +226,41 @@ TEST(AddProfile, MergesProfilesInMemory) {
     ASSERT_OK(AddProfile(ToProfile(other), {3}, sum));
   }
   EXPECT_EQ(ToNaive(sum), expected);
+}
+
+TEST(AddProfile, ASeriesOfCallsRoundsOnce) {
+  const Profile one = ToProfile(Outline("f head=3\n 1: 3 g:7\n 2: 0"));
+  Profile sum = ToProfile(Outline("h\n 1: 1"));
+  for (int i = 0; i < 1000; ++i) ASSERT_OK(AddProfile(one, W("0.001"), sum));
+  EXPECT_EQ(ToNaive(sum), Outline("f head=3\n 1: 3 g:7\n 2: 0\nh\n 1: 1"));
+}
+
+TEST_F(MergeTest, AddProfileRefusesWhatAMergeWouldAndAddsNothing) {
+  const auto read = [&](absl::string_view bytes) {
+    return Unwrap(ReadProfile(Add(bytes).path)).profile;
+  };
+  Profile sum = read("f:5:0\n 1: 5\n !CFGChecksum: 1\n");
+  const NaiveProfile before = ToNaive(sum);
+  EXPECT_THAT(AddProfile(read(Gcov("f\n 1: 1")), {}, sum),
+              FailsWith("is for GCC"));
+  EXPECT_THAT(AddProfile(read("f:1:0\n 1: 1\n"), {}, sum),
+              FailsWith("is probe-based"));
+  EXPECT_THAT(AddProfile(read("f:1:0\n 1: 1\n !CFGChecksum: 2\n"), {}, sum),
+              FailsWith("checksums 1 and 2"));
+  EXPECT_EQ(ToNaive(sum), before);
+}
+
+// Large enough to be split at its offset table.
+TEST_F(MergeTest, PiecesOfOneInputAddUpAsTheWhole) {
+  NaiveProfile large;
+  for (uint32_t n = 0; n < 100'000; ++n)
+    large.functions[{absl::StrCat("f", n % 500), ""}]
+        .positions[MakeLocation(n / 500, 0)] = {n};
+  Profile profile = ToProfile(large);
+  StringSink sink;
+  ASSERT_OK(WriteProfile(profile, {Format::kLlvmExtBinary}, sink));
+  ASSERT_GT(sink.contents().size(), 3 * Input::kPieceSize);
+  EXPECT_TRUE(Merge({Add(sink.contents())}, {.jobs = 4}) == large);
 }
 
 }  // namespace

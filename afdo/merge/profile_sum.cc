@@ -7,12 +7,16 @@
 
 namespace afdo {
 
+ProfileSum::LockedSum* ProfileSum::Find(SymbolId symbol) const {
+  const Entry* const part = parts_[std::bit_width(symbol)];
+  return part == nullptr ? nullptr
+                         : part[symbol - std::bit_floor(symbol)].load();
+}
+
 ProfileSum::LockedSum& ProfileSum::SumOf(SymbolId symbol) {
+  if (LockedSum* const sum = Find(symbol)) return *sum;
   const int bits = std::bit_width(symbol);
   const size_t first = std::bit_floor(symbol);
-  if (const Entry* const part = parts_[bits]) {
-    if (LockedSum* const sum = part[symbol - first]) return *sum;
-  }
   const std::lock_guard lock(mutex_);
   if (parts_[bits] == nullptr)
     parts_[bits] = entries_.emplace_back(std::max<size_t>(first, 1)).data();
@@ -21,22 +25,21 @@ ProfileSum::LockedSum& ProfileSum::SumOf(SymbolId symbol) {
   return *entry;
 }
 
-absl::Status ProfileSum::Add(const Function& function, Weight weight,
-                             FunctionSum::Scratch& scratch) {
+absl::Status ProfileSum::Add(const Function& function, Weight weight) {
   LockedSum& locked = SumOf(function.symbol());
   const std::lock_guard lock(locked.mutex);
-  absl::Status status = locked.sum.Add(function, weight, scratch);
+  absl::Status status = locked.sum.Add(function, weight);
   if (status.ok()) return status;
   return {status.code(),
           absl::StrCat("function ", symbols_.LockedName(function.symbol()),
                        ": ", status.message())};
 }
 
-std::vector<Function> ProfileSum::Finish() && {
+std::vector<Function> ProfileSum::Finish(bool keep_roundings) && {
   std::vector<Function> functions;
   functions.reserve(sums_.size());
   for (; !sums_.empty(); sums_.pop_front())
-    functions.push_back(std::move(sums_.front().sum).Finish());
+    functions.push_back(std::move(sums_.front().sum).Finish(keep_roundings));
   return functions;
 }
 

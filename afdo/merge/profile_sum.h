@@ -3,16 +3,44 @@
 
 #include <array>
 #include <atomic>
+#include <cstdint>
 #include <deque>
 #include <mutex>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "afdo/base/spin.h"
-#include "afdo/merge/function_sum.h"
+#include "afdo/base/parallel.h"
+#include "gcov_model/function.h"
 #include "gcov_model/profile.h"
+#include "gcov_model/record_union.h"
+#include "gcov_model/weight.h"
 
 namespace afdo {
+
+// The weighted sum of copies of one function. The counts of matching records
+// add, saturating, and the timestamp is the earliest known. The result's
+// content does not depend on the order or grouping of the additions.
+class FunctionSum {
+ public:
+  // Fails, with only the cause, if pseudo-probe checksums differ.
+  absl::Status Add(const Function& function, Weight weight);
+
+  // Rounds the counts. The sum is spent.
+  Function Finish(bool keep_roundings = false) &&;
+
+ private:
+  void AddFractions(const Function& function, Weight weight,
+                    const uint32_t* places);
+  void UndoRoundings(const Function& function, const uint32_t* places);
+  absl::Status AddExtras(const Function& function, const uint32_t* places);
+
+  RecordUnion records_;
+  Count head_count_ = 0;
+  uint64_t timestamp_ = 0;
+  std::vector<BodyExtras> extras_;
+  std::vector<uint64_t> remainders_;  // Only with fractional weights.
+  uint64_t head_remainder_ = 0;
+};
 
 // The weighted sum of functions, matched by symbol. Threads add to it
 // together, and wait only for one that is adding to the same function.
@@ -21,11 +49,12 @@ class ProfileSum {
   // `symbols` is the table that all added functions refer to.
   explicit ProfileSum(SymbolTable& symbols) : symbols_(symbols) {}
 
-  absl::Status Add(const Function& function, Weight weight,
-                   FunctionSum::Scratch& scratch);
+  absl::Status Add(const Function& function, Weight weight);
+
+  bool Has(SymbolId symbol) const { return Find(symbol) != nullptr; }
 
   // The functions, in no particular order. The sum is spent.
-  std::vector<Function> Finish() &&;
+  std::vector<Function> Finish(bool keep_roundings = false) &&;
 
  private:
   struct LockedSum {
@@ -34,6 +63,7 @@ class ProfileSum {
   };
   using Entry = std::atomic<LockedSum*>;
 
+  LockedSum* Find(SymbolId symbol) const;
   LockedSum& SumOf(SymbolId symbol);
 
   SymbolTable& symbols_;

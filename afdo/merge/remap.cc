@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "afdo/base/status_macros.h"
-#include "afdo/merge/function_sum.h"
 #include "afdo/merge/profile_sum.h"
+#include "afdo/merge/sampled_sum.h"
 #include "gcov_model/record_union.h"
 
 namespace afdo {
@@ -118,8 +118,7 @@ absl::Status DropFiles(Profile& profile, int jobs) {
 
 absl::Status JoinDuplicateRecords(Function& function) {
   FunctionSum sum;
-  FunctionSum::Scratch scratch;
-  AFDO_RETURN_IF_ERROR(sum.Add(function, Weight(), scratch));
+  AFDO_RETURN_IF_ERROR(sum.Add(function, Weight()));
   function = std::move(sum).Finish();
   return absl::OkStatus();
 }
@@ -132,12 +131,11 @@ absl::Status JoinDuplicateFunctions(Profile& profile, int jobs) {
     return absl::OkStatus();
   }
   ProfileSum sum(profile.symbols);
-  std::vector<FunctionSum::Scratch> scratch(jobs);
   AFDO_RETURN_IF_ERROR(
-      TryForEachFunction(profile, jobs, [&](size_t index, int worker) {
+      TryForEachFunction(profile, jobs, [&](size_t index, int) {
         Function& function = profile.functions[index];
         if (copies[function.symbol()] == 1) return absl::OkStatus();
-        return sum.Add(std::exchange(function, {}), Weight(), scratch[worker]);
+        return sum.Add(std::exchange(function, {}), Weight());
       }));
   std::erase_if(profile.functions, [](const Function& function) {
     return function.records.empty();
@@ -150,15 +148,9 @@ absl::Status JoinDuplicateFunctions(Profile& profile, int jobs) {
 absl::Status AddProfile(const Profile& from, Weight weight, Profile& into,
                         int jobs) {
   if (weight.is_zero()) return absl::OkStatus();
-  const std::vector<SymbolId> map = into.symbols.Import(from.symbols);
-  FunctionSum::Scratch scratch;
-  for (Function function : from.functions) {
-    ReplaceSymbols(function, map.data(), map.data());
-    FunctionSum weighted;
-    AFDO_RETURN_IF_ERROR(weighted.Add(function, weight, scratch));
-    into.functions.push_back(std::move(weighted).Finish());
-  }
-  return JoinDuplicateFunctions(into, jobs);
+  SampledSum sum(into, 1, {.keep_roundings = true}, jobs);
+  AFDO_RETURN_IF_ERROR(sum.Add(0, "the added profile", from, weight));
+  return std::move(sum).Finish().status();
 }
 
 }  // namespace afdo

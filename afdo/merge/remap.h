@@ -1,12 +1,14 @@
 #ifndef AFDO_MERGE_REMAP_H_
 #define AFDO_MERGE_REMAP_H_
 
+// Public: see docs/library.md.
+
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/types/span.h"
-#include "afdo/merge/weight.h"
 #include "gcov_model/profile.h"
+#include "gcov_model/weight.h"
 
 namespace afdo {
 
@@ -40,7 +42,9 @@ absl::Status JoinDuplicateRecords(Function& function);
 // Merges the functions that have the same symbol.
 absl::Status JoinDuplicateFunctions(Profile& profile, int jobs);
 
-// Adds `from`, which has symbols of its own, to `into`.
+// Adds `from`, which has symbols of its own, to `into`, by the rules of a
+// merge. A series of calls rounds as one merge would. After an error nothing is
+// added.
 absl::Status AddProfile(const Profile& from, Weight weight, Profile& into,
                         int jobs = 1);
 

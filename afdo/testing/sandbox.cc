@@ -12,6 +12,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "afdo/formats/source.h"
 
 namespace afdo {
 namespace {
@@ -32,6 +33,11 @@ std::ostream& operator<<(std::ostream& stream, const RunResult& result) {
   return stream << "status " << result.status
                 << "\nstdout: " << result.out.substr(0, 2000)
                 << "\nstderr: " << result.err.substr(0, 4000);
+}
+
+absl::StatusOr<GcdaTree> LoadGcdaTree(const std::string& path) {
+  SourceContext context;
+  return Source::Of(path, context).LoadTree();
 }
 
 std::string Runfile(absl::string_view path) {

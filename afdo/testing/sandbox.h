@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "afdo/formats/gcda/gcda_tree.h"
 
 namespace afdo {
 
@@ -34,6 +35,9 @@ MATCHER_P(IsRefusedWith, text,
 
 // The absolute path of one of the test's `data` files.
 std::string Runfile(absl::string_view path);
+
+// A .gcda file, stream or directory.
+absl::StatusOr<GcdaTree> LoadGcdaTree(const std::string& path);
 
 // A test with an empty directory of its own, which names are relative to.
 class SandboxTest : public ::testing::Test {

@@ -5,29 +5,24 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/hashed_names.h"
+#include "afdo/formats/profile_io.h"
 #include "afdo/merge/remap.h"
-#include "afdo/transform/llvm_contexts.h"
+#include "afdo/transform/prune.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {
 namespace {
 
 // Collects what one format cannot hold.
-class Losses {
- public:
-  explicit Losses(Format format) : format_(format) {}
-
+struct Losses {
   void AddIf(bool lost, absl::string_view what, absl::string_view outcome) {
-    if (!lost) return;
-    sentences_.push_back(absl::StrCat(FormatName(format_), " cannot hold ",
-                                      what, "; ", outcome));
+    if (lost)
+      sentences.push_back(absl::StrCat(FormatName(format), " cannot hold ",
+                                       what, "; ", outcome));
   }
 
-  std::vector<std::string> Finish() && { return std::move(sentences_); }
-
- private:
-  Format format_;
-  std::vector<std::string> sentences_;
+  Format format;
+  std::vector<std::string> sentences;
 };
 
 // Clang's suffix for a local function is not one that GCC would look for.
@@ -77,7 +72,16 @@ void DropExtBinaryTraits(LlvmTraits& traits, Format to, Losses& losses) {
 absl::StatusOr<std::vector<std::string>> Convert(MergedProfile& merged,
                                                  Format to, int jobs) {
   Profile& profile = merged.profile;
-  Losses losses(to);
+  Losses losses = {to};
+  if (profile.compiler.value_or(CompilerOf(to)) != CompilerOf(to)) {
+    merged.has_llvm_inputs |= profile.compiler == Compiler::kLlvm;
+    Profile changed;
+    SampledSum sum(changed, 1, {CompilerOf(to)}, jobs);
+    AFDO_RETURN_IF_ERROR(sum.Add(0, "the profile", profile, Weight()));
+    AFDO_ASSIGN_OR_RETURN(losses.sentences, std::move(sum).Finish());
+    profile = std::move(changed);
+  }
+  merged.format = to;
   if (!HasFiles(to) && profile.symbols.file_count() > 1) {
     losses.AddIf(!IsGcov(to), "source files",
                  "added up the functions that only they told apart");
@@ -97,7 +101,7 @@ absl::StatusOr<std::vector<std::string>> Convert(MergedProfile& merged,
     AFDO_RETURN_IF_ERROR(UseGccNames(profile, jobs, losses));
     profile.llvm = {};
   }
-  return std::move(losses).Finish();
+  return losses.sentences;
 }
 
 }  // namespace afdo

@@ -1,6 +1,8 @@
 #ifndef AFDO_TRANSFORM_CONVERT_H_
 #define AFDO_TRANSFORM_CONVERT_H_
 
+// Public: see docs/library.md.
+
 #include <string>
 #include <vector>
 
@@ -10,7 +12,7 @@
 
 namespace afdo {
 
-// Makes a sum that MergeFiles() made for the family of `to` fit that format,
+// Makes a sum one for the format `to` and its compiler,
 // joining what it cannot tell apart. Returns a sentence for each thing that it
 // cannot hold, or fails if the result would be of no use.
 absl::StatusOr<std::vector<std::string>> Convert(MergedProfile& merged,

@@ -43,8 +43,8 @@ bool NamePatterns::Matches(absl::string_view name) const {
          (base != name && Matches(base));
 }
 
-void FilterFunctions(Profile& profile, const NamePatterns& patterns,
-                     bool keep_matches, int jobs) {
+void FilterFunctions(bool keep_matches, Profile& profile,
+                     const NamePatterns& patterns, int jobs) {
   std::vector<uint8_t> keep(profile.symbols.size());
   ForEachFunction(profile, jobs, [&](size_t index, int) {
     const SymbolId symbol = profile.functions[index].symbol();

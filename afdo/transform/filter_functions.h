@@ -28,8 +28,8 @@ class NamePatterns {
 
 // Keeps the top-level functions that match, or those that do not. Inlined
 // copies belong to their caller.
-void FilterFunctions(Profile& profile, const NamePatterns& patterns,
-                     bool keep_matches, int jobs);
+void FilterFunctions(bool keep_matches, Profile& profile,
+                     const NamePatterns& patterns, int jobs);
 
 }  // namespace afdo
 

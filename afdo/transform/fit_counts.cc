@@ -1,13 +1,12 @@
-#include "afdo/transform/fit_counts.h"
-
 #include <algorithm>
 #include <bit>
 
 #include "absl/container/flat_hash_map.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/remap.h"
-#include "afdo/merge/weight.h"
-#include "afdo/transform/entry_count.h"
+#include "afdo/transform/remedies.h"
+#include "gcov_model/function.h"
+#include "gcov_model/weight.h"
 
 namespace afdo {
 namespace {
@@ -17,26 +16,6 @@ constexpr int kMostCountBits = 45;
 
 // GCC 11 takes the count for an array's length, and reads past its end.
 constexpr Count kMostCallsForGcc11 = 1000;
-
-// Runs `change` on each function, and reports those for which it is true.
-absl::Status Adjust(Profile& profile, Hazard hazard, int jobs,
-                    std::vector<Adjustment>& adjustments,
-                    absl::FunctionRef<absl::StatusOr<bool>(Function&)> change) {
-  std::vector<uint8_t> changed(profile.functions.size());
-  AFDO_RETURN_IF_ERROR(
-      TryForEachFunction(profile, jobs, [&](size_t index, int) {
-        AFDO_ASSIGN_OR_RETURN(changed[index], change(profile.functions[index]));
-        return absl::OkStatus();
-      }));
-  const SymbolTable& symbols = profile.symbols;
-  for (size_t i = 0; i < changed.size(); ++i) {
-    const SymbolId symbol = profile.functions[i].symbol();
-    if (changed[i])
-      adjustments.push_back(
-          {hazard, symbols.name(symbol), symbols.path(symbols.file(symbol))});
-  }
-  return absl::OkStatus();
-}
 
 // Returns whether any record of that kind had a discriminator.
 bool ClearDiscriminators(Function& function, RecordKind kind) {
@@ -63,42 +42,57 @@ void KeepHottestOfEachLine(Function& function) {
   }
 }
 
-absl::StatusOr<bool> CollapseDiscriminators(Function& function) {
+}  // namespace
+
+bool HasDiscriminators(const Function& function) {
+  return std::ranges::any_of(function.records, DiscriminatorOf,
+                             &Record::location);
+}
+
+absl::Status CollapseDiscriminators(Function& function) {
   // Copies of an inlined call each ran, so they add; a line's blocks do not.
-  const bool calls = ClearDiscriminators(function, RecordKind::kBody);
-  if (calls) AFDO_RETURN_IF_ERROR(JoinDuplicateRecords(function));
-  if (!ClearDiscriminators(function, RecordKind::kPosition)) return calls;
+  if (ClearDiscriminators(function, RecordKind::kBody))
+    AFDO_RETURN_IF_ERROR(JoinDuplicateRecords(function));
+  if (!ClearDiscriminators(function, RecordKind::kPosition))
+    return absl::OkStatus();
   KeepHottestOfEachLine(function);
-  AFDO_RETURN_IF_ERROR(JoinDuplicateRecords(function));
-  return true;
+  return JoinDuplicateRecords(function);
+}
+
+bool LacksHeadCount(const Function& function) {
+  return function.head_count == 0 && SampleCount(function) != 0;
 }
 
 // GCC 12 scales a body by its head count over its first block's count, so any
 // other guess would make the whole function hotter or colder.
-bool RaiseHeadCount(Function& function) {
-  if (function.head_count != 0) return false;
+absl::Status RaiseHeadCount(Function& function) {
   function.head_count = EstimateEntryCounts(function)[0];
-  return function.head_count != 0;
+  return absl::OkStatus();
 }
 
-bool ShrinkCallCounts(Function& function) {
+bool HasLargeCallCounts(const Function& function) {
+  return std::ranges::any_of(function.records, [](const Record& record) {
+    return record.is_target() && record.count > kMostCallsForGcc11;
+  });
+}
+
+absl::Status ShrinkCallCounts(Function& function) {
   std::vector<Count> hottest(function.records.size());
   for (const Record& record : function.records) {
     if (record.is_target())
       hottest[record.parent] = std::max(hottest[record.parent], record.count);
   }
-  bool changed = false;
   for (Record& record : function.records) {
     const Count most = hottest[record.parent];
     if (most <= kMostCallsForGcc11 || record.count == 0) continue;
     record.count = std::max<Count>(
         1, (WideCount{record.count} * kMostCallsForGcc11 + most / 2) / most);
-    changed = true;
   }
-  return changed;
+  return absl::OkStatus();
 }
 
-bool ShrinkHugeCounts(Profile& profile, int jobs) {
+void PlanScale(const Profile& profile, const FitTarget& /*target*/, int jobs,
+               FitPlan& plan) {
   std::vector<Count> bits(profile.functions.size());
   ForEachFunction(profile, jobs, [&](size_t index, int) {
     Count all = profile.functions[index].head_count;
@@ -110,38 +104,9 @@ bool ShrinkHugeCounts(Profile& profile, int jobs) {
       bits.empty() ? 0
                    : static_cast<int>(std::bit_width(std::ranges::max(bits))) -
                          kMostCountBits;
-  if (excess <= 0) return false;
   // One more halving than it needs, as rounding up could reach the limit again.
-  const Weight factor = {.whole = 0, .fraction = uint64_t{1} << (63 - excess)};
-  ForEachFunction(profile, jobs, [&](size_t index, int) {
-    Function& function = profile.functions[index];
-    function.head_count = Scale(function.head_count, factor);
-    for (Record& record : function.records)
-      record.count = Scale(record.count, factor);
-  });
-  return true;
-}
-
-}  // namespace
-
-absl::Status FitDiscriminators(Profile& profile, int gcc, int jobs,
-                               std::vector<Adjustment>& adjustments) {
-  if (gcc > 12) return absl::OkStatus();
-  return Adjust(profile, Hazard::kDiscriminators, jobs, adjustments,
-                CollapseDiscriminators);
-}
-
-absl::Status FitCounts(Profile& profile, int gcc, int jobs,
-                       std::vector<Adjustment>& adjustments) {
-  if (ShrinkHugeCounts(profile, jobs))
-    adjustments.push_back({Hazard::kHugeCounts});
-  if (gcc == 11)
-    return Adjust(profile, Hazard::kLargeCallCount, jobs, adjustments,
-                  ShrinkCallCounts);
-  if (gcc == 12)
-    return Adjust(profile, Hazard::kZeroHeadCount, jobs, adjustments,
-                  RaiseHeadCount);
-  return absl::OkStatus();
+  if (excess > 0)
+    plan.scale = {.whole = 0, .fraction = uint64_t{1} << (63 - excess)};
 }
 
 }  // namespace afdo

@@ -1,8 +1,8 @@
-#include "afdo/transform/keep_hottest.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include "afdo/transform/prune.h"
 
 namespace afdo {
 namespace {

@@ -1,13 +1,11 @@
-#include "afdo/transform/limit_nesting.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/profile_sum.h"
-#include "afdo/transform/entry_count.h"
-#include "afdo/transform/llvm_contexts.h"
+#include "afdo/transform/prune.h"
+#include "gcov_model/function.h"
 
 namespace afdo {
 namespace {
@@ -87,10 +85,9 @@ absl::Status LimitNesting(Profile& profile, uint32_t levels, int jobs) {
   ProfileSum sum(profile.symbols);
   AFDO_RETURN_IF_ERROR(
       TryForEachFunction(profile, jobs, [&](size_t index, int) {
-        FunctionSum::Scratch scratch;
         for (const Function& piece :
              Cut(std::move(profile.functions[index]), levels)) {
-          AFDO_RETURN_IF_ERROR(sum.Add(piece, Weight(), scratch));
+          AFDO_RETURN_IF_ERROR(sum.Add(piece, Weight()));
         }
         return absl::OkStatus();
       }));

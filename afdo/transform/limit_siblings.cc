@@ -1,8 +1,8 @@
-#include "afdo/transform/limit_siblings.h"
-
 #include <algorithm>
 #include <tuple>
 #include <vector>
+
+#include "afdo/transform/prune.h"
 
 namespace afdo {
 namespace {

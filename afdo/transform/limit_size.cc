@@ -1,11 +1,9 @@
-#include "afdo/transform/limit_size.h"
-
 #include <algorithm>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/transform/keep_hottest.h"
+#include "afdo/transform/prune.h"
 
 namespace afdo {
 namespace {
@@ -31,7 +29,9 @@ absl::StatusOr<uint64_t> MeasureFirst(const Profile& profile, size_t count,
                                       MeasureSize measure) {
   Profile part = {.functions = {profile.functions.begin(),
                                 profile.functions.begin() + count},
-                  .llvm = profile.llvm};
+                  .llvm = profile.llvm,
+                  .lists_shared_names_without_file =
+                      profile.lists_shared_names_without_file};
   part.symbols.Import(profile.symbols);  // An empty table gives the same ids.
   return measure(part);
 }

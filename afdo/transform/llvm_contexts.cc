@@ -1,8 +1,7 @@
-#include "afdo/transform/llvm_contexts.h"
-
 #include <utility>
 
 #include "afdo/merge/remap.h"
+#include "afdo/transform/prune.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {

@@ -1,20 +1,40 @@
 #ifndef AFDO_TRANSFORM_SHAPE_H_
 #define AFDO_TRANSFORM_SHAPE_H_
 
+// Public: see docs/library.md.
+
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "afdo/formats/writer.h"
+#include "afdo/formats/format.h"
 #include "afdo/io/compression.h"
-#include "afdo/transform/adjustment.h"
 #include "afdo/transform/filter_functions.h"
+#include "afdo/transform/fit.h"
 #include "afdo/transform/rename.h"
-#include "afdo/transform/step_report.h"
+#include "gcov_model/count.h"
 #include "gcov_model/profile.h"
 
 namespace afdo {
+
+// How much of some kind a profile had before a step and after it.
+struct Change {
+  WideCount removed() const { return before > after ? before - after : 0; }
+  double removed_share() const { return Share(removed(), before); }
+
+  WideCount before = 0;
+  WideCount after = 0;
+};
+
+// What one transform did.
+struct StepReport {
+  std::string name;  // Of the option that asks for it.
+  Change functions;
+  Change samples;
+  Change calls;  // The sum of the call targets' counts.
+};
 
 // All that happens between the merge and the writer, in the order in which it
 // happens. By default that is only fitting the names to GCC.
@@ -40,9 +60,9 @@ struct ShapeReport {
   std::vector<Adjustment> adjustments;
 };
 
-// Shapes a profile that is to be written with `write`, which fitting may amend.
+// Shapes a profile that is to be written with `write`.
 absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
-                                  WriteOptions& write);
+                                  const WriteOptions& write);
 
 }  // namespace afdo
 

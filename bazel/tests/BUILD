@@ -1,5 +1,6 @@
-load("//bazel:defs.bzl", "afdo_overlap_test", "afdo_profile")
+load("//bazel:defs.bzl", "afdo_overlap_test")
 load("//tools:build_defs.bzl", "afdo_tests")
+load(":rules.bzl", "afdo_profile")
 
 # Hosts with odd counts, so that rounding twice would show.
 [

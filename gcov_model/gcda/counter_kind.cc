@@ -8,7 +8,7 @@ using enum CounterRule;
 
 constexpr int kLast = kNewestGcdaGcc;
 
-constexpr CounterKind kKinds[] = {
+constexpr CounterKind kCounterKinds[] = {
     {0, 7, kLast, kArcs, "arcs", kAdd, 1},
     {1, 7, kLast, kInterval, "interval", kAdd, 0},
     {2, 7, kLast, kPowerOfTwo, "power of two", kAdd, 2},
@@ -30,7 +30,7 @@ constexpr CounterKind kKinds[] = {
 
 CounterKinds CounterKindsOf(int gcc) {
   CounterKinds kinds = {};
-  for (const CounterKind& kind : kKinds) {
+  for (const CounterKind& kind : kCounterKinds) {
     if (kind.first_gcc <= gcc && gcc <= kind.last_gcc)
       kinds[kind.index] = &kind;
   }

@@ -23,5 +23,6 @@ genrule(
 afdo_program(
     name = "library_merge",
     srcs = [":library_example"],
+    visibility = ["//afdo/driver:__pkg__"],
     deps = ["//:gcov_model"],
 )

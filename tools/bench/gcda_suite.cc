@@ -1,5 +1,7 @@
 #include "tools/bench/gcda_suite.h"
 
+#include <filesystem>
+
 #include "absl/strings/str_cat.h"
 
 namespace afdo::bench {
@@ -19,6 +21,10 @@ absl::Status RaceGcdaMerge(const Settings& settings, const Workload& workload) {
       settings, workload.title,
       {{"afdo_merge",
         {Join({settings.Program("afdo_merge"), "-o", "out/merged"}, trees)}},
+       {"the library",
+        {Join(
+            {std::filesystem::absolute(settings.library_program), "out/merged"},
+            trees)}},
        {"gcov-tool", chain, true},
        {"cat", {cat}}});
 }

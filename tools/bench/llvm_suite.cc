@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/profile_io.h"
 
 namespace afdo::bench {
 namespace {

@@ -62,9 +62,8 @@ absl::Status RunCommand(const Settings& settings, const CommandLine& command,
 }
 
 absl::Status DropFromCache(const std::string& directory) {
-  AFDO_ASSIGN_OR_RETURN(
-      const std::vector<std::string> files,
-      ListFiles(directory, [](absl::string_view) { return true; }));
+  AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> files,
+                        ListFiles(directory));
   for (const std::string& name : files) {
     const std::string path = JoinPath(directory, name);
     const FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));

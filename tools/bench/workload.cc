@@ -6,31 +6,16 @@
 #include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/profile_io.h"
+#include "afdo/formats/source.h"
 #include "afdo/io/directory.h"
 
 namespace afdo::bench {
-namespace {
-
 namespace fs = std::filesystem;
-
-// From the start alone: children's peak memory starts from this process's.
-Format FormatOf(const std::string& path) {
-  const std::string start = Input::Peek(path, 4096);
-  Input input = Input::FromBytes(path, start);
-  FileInfo info;
-  ReadFunctions(input,
-                {nullptr, info, [](Function&) { return absl::OkStatus(); }})
-      .IgnoreError();
-  return info.format;
-}
-
-}  // namespace
 
 absl::StatusOr<Workload> DescribeWorkload(const std::string& directory) {
   Workload workload = {.directory = fs::absolute(directory)};
-  AFDO_ASSIGN_OR_RETURN(
-      const std::vector<std::string> files,
-      ListFiles(directory, [](absl::string_view) { return true; }));
+  AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> files,
+                        ListFiles(directory));
   if (files.empty()) return absl::NotFoundError(directory + ": no files");
   double bytes = 0;
   for (const std::string& file : files)
@@ -41,7 +26,8 @@ absl::StatusOr<Workload> DescribeWorkload(const std::string& directory) {
   }
   std::ranges::sort(workload.inputs);
   if (!IsDirectory(workload.inputs[0])) {
-    workload.format = FormatOf(workload.inputs[0]);
+    SourceContext context;
+    workload.format = Source::Of(workload.inputs[0], context).format();
   }
   workload.title = absl::StrFormat(
       "%s: %d inputs, %.3f MB, %s",

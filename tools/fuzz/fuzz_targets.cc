@@ -12,8 +12,8 @@
 #include "afdo/formats/gcda/gcda_reader.h"
 #include "afdo/formats/gcda/gcda_writer.h"
 #include "afdo/formats/profile_io.h"
+#include "afdo/inputs/input_list.h"
 #include "afdo/merge/gcda/gcda_merge.h"
-#include "afdo/merge/input_list.h"
 #include "afdo/merge/merge_files.h"
 #include "afdo/transform/shape.h"
 
@@ -101,11 +101,13 @@ absl::Status CheckMergedGcda(const std::string& path, const GcdaFile& file) {
 // A file or a stream is merged with itself, with a weight, and then written.
 absl::StatusOr<bool> FuzzGcda(absl::string_view bytes) {
   const MemoryFile file(bytes);
-  std::vector<MergeInput> inputs = {
+  const std::vector<MergeInput> inputs = {
       {.path = file.path(), .weight = {3, uint64_t{1} << 63}},
       {.path = file.path()}};
-  const MergeOptions options;
-  GcdaMerge merge(inputs, options);
+  const MergeOptions options = {.jobs = 1};
+  absl::StatusOr<InputSet> found = FindInputs(inputs, options, Kind::kGcda);
+  if (!found.ok()) return false;
+  GcdaMerge merge(*found, options);
   if (!merge.Plan().ok()) return false;
   const std::vector<std::string> paths = merge.paths();
   absl::Status survived;

@@ -72,7 +72,7 @@ for host in {000..999}; do cp "${inputs[0]}" "profiles/hosts/$host.gcov"; done
 cp "${inputs[1]}" profiles/bench.gcov
 cp "${inputs[0]}" profiles/last_release.gcov
 bazel test //...
-expect "square 9000" "$(bazel-bin/tool/sum sum.gcov "${inputs[@]}")"
+expect "4 functions" "$(bazel-bin/tool/sum sum.gcov "${inputs[@]}")"
 cmp sum.gcov ../clone/merged.gcov
 
 cp "${inputs[1]}" profiles/hosts/567.gcov

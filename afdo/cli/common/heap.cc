@@ -1,11 +1,11 @@
-#include "afdo/cli/common/heap.h"
-
 #include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdint>
 #include <cstdlib>
+
+#include "afdo/cli/common/program.h"
 
 namespace afdo {
 

@@ -14,6 +14,13 @@ std::string Wrap(std::string line, size_t column, absl::string_view text,
 // What --help prints, for 80 columns.
 std::string HelpText(const Command& command);
 
+// The help as a manual page, in roff.
+std::string ManPage(const Command& command);
+
+// Scripts that complete a command's options, and otherwise file names.
+std::string BashCompletion(const Command& command);
+std::string ZshCompletion(const Command& command);
+
 }  // namespace afdo
 
 #endif  // AFDO_CLI_COMMON_HELP_H_

@@ -102,9 +102,9 @@ std::string Dashed(absl::string_view name) {
   return absl::StrCat(name.size() == 1 ? "-" : "--", name);
 }
 
-absl::StatusOr<std::vector<GivenOption>> ParseOptions(
+absl::StatusOr<GivenOptions> ParseOptions(
     const Command& command, const std::vector<std::string>& arguments) {
-  std::vector<GivenOption> given;
+  GivenOptions given;
   bool options_ended = false;
   for (size_t i = 0; i < arguments.size(); ++i) {
     const absl::string_view argument = arguments[i];
@@ -140,8 +140,8 @@ absl::StatusOr<std::vector<GivenOption>> ParseOptions(
       return absl::Status(status.code(),
                           absl::StrCat(typed, ": ", status.message()));
     }
-    given.push_back({match->group->title, std::string(option.names[0]),
-                     std::string(value)});
+    if (match->group->recorded)
+      given[std::string(option.names[0])].emplace_back(value);
   }
   return given;
 }
@@ -151,6 +151,14 @@ OptionSetter SetSwitch(bool& target) {
     if (absl::SimpleAtob(text, &target)) return absl::OkStatus();
     return absl::InvalidArgumentError(
         absl::StrCat("'", text, "' is not true or false"));
+  };
+}
+
+OptionSetter OnSwitch(std::function<absl::Status()> act) {
+  return [act = std::move(act)](absl::string_view text) {
+    bool on = false;
+    AFDO_RETURN_IF_ERROR(SetSwitch(on)(text));
+    return on ? act() : absl::OkStatus();
   };
 }
 

@@ -2,6 +2,7 @@
 #define AFDO_CLI_COMMON_OPTIONS_H_
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -27,6 +28,7 @@ struct Option {
 struct OptionGroup {
   absl::string_view title;
   std::vector<Option> options;
+  bool recorded = true;  // In GivenOptions.
 };
 
 struct Example {
@@ -44,17 +46,13 @@ struct Command {
   OptionSetter add_operand;
 };
 
-// An option as the user gave it, under its main name.
-struct GivenOption {
-  absl::string_view group;
-  std::string name;
-  std::string value;
-};
+// The values that the user gave each option, under its main name.
+using GivenOptions = std::map<std::string, std::vector<std::string>>;
 
 // Takes options anywhere, with one dash or two, and a value after `=` or a
 // space. `--` ends the options. Only whole names match. Another option is not
 // taken for a FILE, except after `=`.
-absl::StatusOr<std::vector<GivenOption>> ParseOptions(
+absl::StatusOr<GivenOptions> ParseOptions(
     const Command& command, const std::vector<std::string>& arguments);
 
 // "-o" or "--output".
@@ -86,12 +84,21 @@ OptionSetter SetReal(std::optional<double>& target, double min, double max);
 // From 0 to 100, with or without the sign.
 OptionSetter SetPercent(std::optional<double>& target);
 
+// A switch that calls `act` if it is on.
+OptionSetter OnSwitch(std::function<absl::Status()> act);
+
 // --jobs, which is the same in every program.
 Option JobsOption(int& jobs);
 
 // The index of `text` among `choices`, in any letter case.
 absl::StatusOr<size_t> ParseChoice(
     absl::string_view text, const std::vector<absl::string_view>& choices);
+
+// Replaces each "@FILE" before "--" by the arguments in FILE. As for GCC,
+// spaces and line ends separate them, and quotes and backslashes protect.
+// Lines that start with `#` are comments.
+absl::StatusOr<std::vector<std::string>> ExpandResponseFiles(
+    const std::vector<std::string>& arguments);
 
 }  // namespace afdo
 

@@ -1,6 +1,5 @@
 #include "afdo/cli/common/options.h"
 
-#include "afdo/cli/common/response_files.h"
 #include "afdo/testing/sandbox.h"
 #include "afdo/testing/status_matchers.h"
 

@@ -11,11 +11,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/cli/common/completion.h"
-#include "afdo/cli/common/heap.h"
+#include "afdo/base/version.h"
 #include "afdo/cli/common/help.h"
-#include "afdo/cli/common/man_page.h"
-#include "afdo/cli/common/response_files.h"
+#include "afdo/cli/common/options.h"
 #include "afdo/io/file.h"
 #include "afdo/io/temporary.h"
 
@@ -97,7 +95,7 @@ absl::StatusOr<int> ParseAndRun(Command& command,
          }}}});
   AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> arguments,
                         ExpandResponseFiles(typed));
-  AFDO_ASSIGN_OR_RETURN(const std::vector<GivenOption> options,
+  AFDO_ASSIGN_OR_RETURN(const GivenOptions options,
                         ParseOptions(command, arguments));
   if (!help && !version && !generate) return body(options, console);
   constexpr std::array kGenerators = {ManPage, BashCompletion, ZshCompletion};

@@ -1,10 +1,9 @@
-#include "afdo/cli/common/response_files.h"
-
 #include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/common/options.h"
 #include "afdo/io/text_file.h"
 
 namespace afdo {

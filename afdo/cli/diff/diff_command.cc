@@ -4,7 +4,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/cli/diff/diff_output.h"
 #include "afdo/cli/report/page.h"
 #include "afdo/io/file.h"
 
@@ -28,9 +27,8 @@ absl::StatusOr<double> CompareTwo(const DiffFlags& flags,
                                   const CompareOptions& options) {
   std::array<LoadedProfile, 2> loaded;
   AFDO_RETURN_IF_ERROR(TryParallelFor(2, flags.jobs, [&](size_t i, int) {
-    AFDO_ASSIGN_OR_RETURN(
-        loaded[i],
-        LoadAnyProfile(flags.inputs[i], {std::max(1, flags.jobs / 2)}));
+    AFDO_ASSIGN_OR_RETURN(loaded[i],
+                          LoadAnyProfile(flags.inputs[i], {flags.jobs}));
     return absl::OkStatus();
   }));
   // Never freed: the process is about to end, and freeing takes a while.

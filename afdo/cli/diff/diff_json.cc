@@ -1,49 +1,42 @@
-#include <algorithm>
+#include <ranges>
 
-#include "afdo/analysis/inline_stack.h"
-#include "afdo/cli/diff/diff_output.h"
+#include "afdo/cli/diff/diff_command.h"
 #include "afdo/cli/report/json.h"
 
 namespace afdo {
 namespace {
 
-Json OverlapJson(const Overlap& overlap) {
-  return {{"by_function", overlap.by_function},
-          {"by_position", overlap.by_position}};
+JsonWriter& AddOverlap(const Overlap& overlap, JsonWriter& json) {
+  return json.Key("overlap").Object("by_function", overlap.by_function,
+                                    "by_position", overlap.by_position);
 }
 
-Json SideJson(const Side& side) {
-  return Joined(ProfileJson(side.loaded, side.overview),
-                {{"hot_threshold", side.hot_threshold}});
-}
-
-Json CallSiteJson(const CallSiteChange& site, const Names& names) {
-  const auto target = [&](const MainTarget& main) {
-    return Joined(SymbolJson(names, main.symbol),
-                  {{"calls", main.calls}, {"share", main.share}});
-  };
+void AddCallSite(const CallSiteChange& site, const Names& names,
+                 JsonWriter& json) {
   std::vector<StackFrame> frames;
   InlineStack(*site.function, site.position, SIZE_MAX, frames);
-  std::ranges::reverse(frames);
-  Json stack = Json::array();
-  for (const auto [symbol, location] : frames) {
-    stack.push_back(Joined(SymbolJson(names, symbol),
-                           {{"line", LineOf(location)},
-                            {"discriminator", DiscriminatorOf(location)}}));
-  }
-  return {{"stack", std::move(stack)},
-          {"before", target(site.before)},
-          {"after", target(site.after)}};
+  json.Key("stack").List(
+      std::views::reverse(frames), [&](const StackFrame& frame) {
+        AddSymbol(names, frame.symbol, json.Open('{'))
+            .Fields("line", LineOf(frame.location), "discriminator",
+                    DiscriminatorOf(frame.location))
+            .Close('}');
+      });
+  for (const auto& [key, main] :
+       {std::pair("before", site.before), {"after", site.after}})
+    AddSymbol(names, main.symbol, json.Key(key).Open('{'))
+        .Fields("calls", main.calls, "share", main.share)
+        .Close('}');
 }
 
-template <typename Item, typename Describe>
-void AddTop(const char* key, const Top<Item>& top, JsonPrinter& printer,
-            Describe describe) {
-  printer.Open(key);
-  printer.AddFields({{"count", top.count}});
-  printer.AddList("top", top.items.size(),
-                  [&](size_t index) { return describe(top.items[index]); });
-  printer.Close();
+void AddTop(const char* key, const auto& top, JsonOutput& out,
+            auto add_fields) {
+  out.json().Key(key).Open('{').Fields("count", top.count);
+  out.AddList("top", top.items.size(), [&](size_t index, JsonWriter& json) {
+    add_fields(top.items[index], json.Open('{'));
+    json.Close('}');
+  });
+  out.json().Close('}');
 }
 
 }  // namespace
@@ -51,38 +44,40 @@ void AddTop(const char* key, const Top<Item>& top, JsonPrinter& printer,
 absl::Status PrintComparisonJson(const DiffFlags& flags,
                                  const Comparison& result) {
   const Names names(result.symbols(), !flags.no_demangle);
-  JsonPrinter printer(flags.jobs);
-  printer.AddFields({{"version", kJsonVersion},
-                     {"passed", flags.Accepts(result.overlap.by_position)},
-                     {"before", SideJson(result.before)},
-                     {"after", SideJson(result.after)},
-                     {"overlap", OverlapJson(result.overlap)}});
+  JsonOutput out(flags.jobs);
+  out.json().Fields("passed", flags.Accepts(result.overlap.by_position));
+  for (const auto& [key, side] :
+       {std::pair("before", &result.before), {"after", &result.after}})
+    AddProfileFacts(side->loaded, side->overview, side->hot_threshold,
+                    out.json().Key(key).Open('{'))
+        .Close('}');
+  AddOverlap(result.overlap, out.json());
   for (const FunctionList& list : kFunctionLists) {
-    AddTop(list.key, result.*list.member, printer, [&](SymbolId id) {
-      return Joined(SymbolJson(names, id),
-                    {{"before", result.before.ShareOf(id)},
-                     {"after", result.after.ShareOf(id)},
-                     {"change", result.ChangeOf(id)}});
-    });
+    AddTop(
+        list.key, result.*list.member, out, [&](SymbolId id, JsonWriter& json) {
+          AddSymbol(names, id, json)
+              .Fields("before", result.before.ShareOf(id), "after",
+                      result.after.ShareOf(id), "change", result.ChangeOf(id));
+        });
   }
-  AddTop("call_sites", result.call_sites, printer,
-         [&](const CallSiteChange& site) { return CallSiteJson(site, names); });
-  return printer.Finish();
+  AddTop("call_sites", result.call_sites, out,
+         [&](const CallSiteChange& site, JsonWriter& json) {
+           AddCallSite(site, names, json);
+         });
+  return out.Finish();
 }
 
 absl::Status PrintInputsJson(const DiffFlags& flags,
                              const std::vector<InputFit>& fits) {
-  JsonPrinter printer(flags.jobs);
-  printer.AddFields({{"version", kJsonVersion},
-                     {"passed", flags.Accepts(fits[0].overlap.by_position)}});
-  printer.AddList("inputs", fits.size(), [&](size_t index) -> Json {
+  JsonOutput out(flags.jobs);
+  out.json().Fields("passed", flags.Accepts(fits[0].overlap.by_position));
+  out.AddList("inputs", fits.size(), [&](size_t index, JsonWriter& json) {
     const InputFit& fit = fits[index];
-    return {{"path", fit.path},
-            {"samples", Saturate(fit.samples)},
-            {"share", fit.share},
-            {"overlap", OverlapJson(fit.overlap)}};
+    json.Open('{').Fields("path", fit.path, "samples", Saturate(fit.samples),
+                          "share", fit.share);
+    AddOverlap(fit.overlap, json).Close('}');
   });
-  return printer.Finish();
+  return out.Finish();
 }
 
 }  // namespace afdo

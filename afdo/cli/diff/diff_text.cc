@@ -3,9 +3,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "afdo/analysis/inline_stack.h"
 #include "afdo/base/printable.h"
-#include "afdo/cli/diff/diff_output.h"
+#include "afdo/cli/diff/diff_command.h"
 
 namespace afdo {
 namespace {
@@ -22,10 +21,10 @@ std::string Title(absl::string_view title, size_t shown, size_t count) {
 
 Fact SideFact(const char* label, const Side& side) {
   return {label,
-          absl::StrCat(side.loaded.path, ": ", side.loaded.FormatName(), ", ",
+          absl::StrCat(side.loaded.path, ": ", side.loaded.format_name, ", ",
                        Grouped(side.overview.statistics.summary.num_functions),
                        " functions, ", Grouped(side.overview.samples), " ",
-                       UnitOf(side.loaded), ", hot from ",
+                       FactsOf(side.loaded.kind).unit, ", hot from ",
                        Grouped(side.hot_threshold))};
 }
 
@@ -58,6 +57,7 @@ void AddCallSites(const Comparison& result, const Names& names,
   // Sites share their stacks, so without a limit the text is quadratic.
   constexpr size_t kMostFrames = 64;
   std::vector<StackFrame> stack;
+  const KindFacts& kind = FactsOf(result.after.loaded.kind);
   for (const CallSiteChange& site : top.items) {
     const char* lead = "  in ";
     if (!InlineStack(*site.function, site.position, kMostFrames, stack)) {
@@ -68,10 +68,10 @@ void AddCallSites(const Comparison& result, const Names& names,
     }
     std::ranges::reverse(stack);
     for (const auto [symbol, location] : stack) {
-      const std::string place =
-          result.after.loaded.gcda
-              ? absl::StrCat("indirect call ", LineOf(location))
-              : absl::StrCat("line ", LocationText(location));
+      const std::string place = absl::StrCat(
+          kind.call_place, " ",
+          LocationText(kind.has_names ? location
+                                      : MakeLocation(LineOf(location), 0)));
       screen.Line(absl::StrCat(std::exchange(lead, "   > "), place, " of ",
                                names.Label(symbol)));
     }

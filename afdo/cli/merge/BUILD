@@ -5,10 +5,7 @@ afdo_library(
     visibility = ["//afdo/cli:__pkg__"],
     deps = [
         "//afdo/cli/common",
-        "//afdo/merge",
-        "//afdo/merge/gcda",
-        "//afdo/transform",
-        "//third_party:json",
+        "//afdo/driver",
     ],
 )
 

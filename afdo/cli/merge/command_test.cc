@@ -107,8 +107,6 @@ TEST_F(CommandTest, RefusesMistakesWithoutTouchingAnything) {
   EXPECT_THAT(Run("afdo_merge -o out - - <a"), IsRefusedWith("only once"));
   EXPECT_THAT(Run("afdo_merge -o out --manifest out/m.json a"),
               IsRefusedWith("out/m.json: cannot create"));
-  EXPECT_THAT(Run("afdo_merge -o out --weight 2,3 a b"),
-              IsRefusedWith("use --weighted-input"));
   EXPECT_THAT(List(), ElementsAre("a", "b"));
 }
 

@@ -145,7 +145,7 @@ TEST_F(LlvmCommandTest, TheOutputHasTheInputsFormatUnlessTheyMix) {
   EXPECT_THAT(Warnings("--binary attributes"),
               HasSubstr("cannot hold attributes"));
   EXPECT_THAT(Merge("--text --binary a"), IsRefusedWith("another format"));
-  EXPECT_THAT(Merge("--text --gcc 12 a"), IsRefusedWith("asks for a GCC"));
+  EXPECT_THAT(Merge("--text --gcc 12 a"), IsRefusedWith("asks for LLVM text"));
 }
 
 TEST_F(LlvmCommandTest, NamesAndTheirHashesMerge) {

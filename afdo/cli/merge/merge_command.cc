@@ -1,85 +1,100 @@
 #include "afdo/cli/merge/merge_command.h"
 
 #include <algorithm>
-#include <optional>
+#include <csignal>
+#include <tuple>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/cli/merge/gcda_command.h"
-#include "afdo/cli/merge/merge_job.h"
-#include "afdo/cli/merge/sampled_command.h"
-#include "afdo/merge/expand_directories.h"
-#include "afdo/merge/gcda/recognize.h"
+#include "afdo/cli/merge/peers.h"
+#include "afdo/cli/merge/progress.h"
 
 namespace afdo {
 namespace {
 
-// Whether the command line settles it. So that a mistyped path is reported as
-// that, the options count only when no input exists.
-bool IsMeantForGcda(const MergeFlags& flags) {
-  const GcdaFlags& gcda = flags.gcda;
-  if (gcda.subcommand == "merge-stream" || gcda.subcommand == "rewrite")
-    return true;
-  return (flags.output.empty() || !gcda.weights.empty() || gcda.scale ||
-          gcda.scale_to_max) &&
-         std::ranges::none_of(flags.arguments, [](const MergeInput& input) {
-           return input.path == kStandardStream || IdentityOf(input.path);
-         });
+std::string Describe(const StepReport& step) {
+  std::string text =
+      absl::StrFormat("--%s removed %.4g%% of the samples", step.name,
+                      100 * step.samples.removed_share());
+  if (step.calls.removed() != 0)
+    absl::StrAppendFormat(&text, " and %.4g%% of the calls",
+                          100 * step.calls.removed_share());
+  if (step.functions.before != step.functions.after) {
+    absl::StrAppendFormat(&text, "; %d functions became %d",
+                          Saturate(step.functions.before),
+                          Saturate(step.functions.after));
+  }
+  return text;
 }
 
-// The sampled profiles to merge, or nothing if the inputs are instrumented.
-absl::StatusOr<std::optional<std::vector<MergeInput>>> FindSampledProfiles(
-    const MergeFlags& flags) {
-  if (IsMeantForGcda(flags) ||
-      HasGcdaFile(flags.arguments, flags.merge.failure_mode)) {
-    return std::nullopt;
-  }
-  return ExpandDirectories(flags.arguments, flags.output);
+// "f.part.0 -> f: dotted name folded".
+std::string Describe(const Adjustment& change) {
+  std::string text = DescribeSymbol(change.name, change.file);
+  if (!change.new_name.empty())
+    text += " -> " + DescribeSymbol(change.new_name, change.new_file);
+  const HazardFacts& facts = FactsOf(change.hazard);
+  return absl::StrCat(text, text.empty() ? "" : ": ", facts.subject, " ",
+                      facts.remedy);
 }
 
-absl::Status CheckOptionsApply(const std::vector<GivenOption>& options,
-                               bool sampled) {
-  for (const GivenOption& option : options) {
-    if (option.group == kGeneralGroup || option.group == kInputsGroup ||
-        option.group == kWeightsGroup ||
-        (option.group == kGcdaGroup) != sampled) {
-      continue;
-    }
-    const bool weights = option.name == "weight";
-    return absl::InvalidArgumentError(absl::StrCat(
-        Dashed(option.name),
-        sampled ? " is only for instrumented .gcda profiles, and the inputs "
-                  "are not"
-                : " is only for sampled profiles, and has no meaning for "
-                  "instrumented .gcda profiles",
-        weights ? "; use --weighted-input=WEIGHT,FILE" : ""));
+void PrintAdjustments(MergeReport& report, bool verbose,
+                      const Console& console) {
+  std::vector<Adjustment>& changes = report.shaping.adjustments;
+  if (changes.empty()) return;
+  std::vector<std::string> counts;
+  for (const HazardFacts& facts : AllHazards()) {
+    if (const size_t count =
+            std::ranges::count(changes, facts.hazard, &Adjustment::hazard))
+      counts.push_back(
+          absl::StrCat(Plural(count, facts.subject), " ", facts.remedy));
   }
-  return absl::OkStatus();
+  console.Note(absl::StrCat("Adjusted for ", report.compilers, ": ",
+                            absl::StrJoin(counts, ", "),
+                            verbose ? "" : " (--verbose lists them)"));
+  if (!verbose) return;
+  std::ranges::sort(changes, {}, [](const Adjustment& one) {
+    return std::tie(one.hazard, one.name, one.file);
+  });
+  for (const Adjustment& change : changes)
+    console.Note("  " + Describe(change));
 }
 
 }  // namespace
 
-absl::StatusOr<int> RunMerge(MergeFlags& flags,
-                             const std::vector<GivenOption>& options,
+absl::StatusOr<int> RunMerge(MergeFlags& flags, const GivenOptions& options,
                              Console& console) {
-  constexpr absl::string_view kNoOutput =
-      "no output file; use -o FILE, or see --help";
   console.set_quiet(flags.quiet);
-  if (flags.output.empty() && flags.gcda.subcommand.empty())
-    return absl::InvalidArgumentError(kNoOutput);
-  if (flags.arguments.empty() && flags.gcda.subcommand != "merge-stream") {
-    return absl::InvalidArgumentError(
-        "no input files; name the profiles to merge");
-  }
-  AFDO_ASSIGN_OR_RETURN(std::optional<std::vector<MergeInput>> sampled,
-                        FindSampledProfiles(flags));
-  AFDO_RETURN_IF_ERROR(CheckOptionsApply(options, sampled.has_value()));
-  if (!sampled.has_value()) AFDO_RETURN_IF_ERROR(TranslateGcovTool(flags));
-  if (flags.output.empty()) return absl::InvalidArgumentError(kNoOutput);
-  MergeJob job(flags, options, console);
-  AFDO_RETURN_IF_ERROR(sampled.has_value()
-                           ? MergeSampled(job, *std::move(sampled))
-                           : MergeGcda(job));
+  AFDO_RETURN_IF_ERROR(TranslateGcovTool(flags));
+  MergeRequest& request = flags.request;
+  request.given_options = options;
+  std::optional<Progress> progress;
+  request.on_start = [&](const auto& inputs, uint64_t bytes) {
+    progress.emplace(inputs, bytes, console);
+  };
+  request.options.on_input_done = [&](size_t index) {
+    progress->InputDone(index);
+  };
+  request.options.on_progress = [&](double done) { progress->PartDone(done); };
+  // Until the exit, so that a merge that was committed never seems to fail.
+  request.on_commit = [] {
+    sigset_t all;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, nullptr);
+  };
+
+  // Never freed: the process is about to end, and freeing takes a while.
+  static MergeReport& report = *new MergeReport(Merge(request));
+  progress.reset();
+  for (const std::string& warning : report.warnings) console.Warning(warning);
+  for (const StepReport& step : report.shaping.steps)
+    console.Note(Describe(step));
+  PrintAdjustments(report, flags.verbose, console);
+  AFDO_RETURN_IF_ERROR(report.status);
+  console.Note(
+      absl::StrCat("Merged data has ", report.output.functions, " functions"));
   return 0;
 }
 

@@ -1,24 +1,24 @@
-#include "afdo/cli/merge/merge_flags.h"
-
 #include "afdo/base/status_macros.h"
-#include "afdo/merge/input_list.h"
+#include "afdo/cli/merge/merge_command.h"
+#include "afdo/cli/merge/peers.h"
+#include "afdo/inputs/input_list.h"
 
 namespace afdo {
 namespace {
 
 OptionGroup GeneralOptions(MergeFlags& flags) {
   return {
-      kGeneralGroup,
+      "General",
       {{{"output_file", "output", "o"},
         "FILE",
         "Where to write, or - for standard output. A name that ends in .gz or "
         ".zst is compressed.",
-        SetText(flags.output)},
+        SetText(flags.request.output)},
        {{"manifest"},
         "FILE",
         "Also write a JSON record of the inputs, the options and the output.",
-        SetText(flags.manifest)},
-       JobsOption(flags.merge.jobs),
+        SetText(flags.request.manifest)},
+       JobsOption(flags.request.options.jobs),
        {{"quiet", "q"},
         "",
         "Print only warnings and errors.",
@@ -26,17 +26,18 @@ OptionGroup GeneralOptions(MergeFlags& flags) {
        {{"verbose"},
         "",
         "List each adjustment that is made for the compiler.",
-        SetSwitch(flags.verbose)}}};
+        SetSwitch(flags.verbose)}},
+      /*recorded=*/false};
 }
 
 OptionGroup InputOptions(MergeFlags& flags) {
   return {
-      kInputsGroup,
+      "Inputs",
       {{{"weighted-input"},
         "W,FILE",
         "An input whose counts are multiplied by W, which may be fractional.",
         [&](absl::string_view text) {
-          AFDO_ASSIGN_OR_RETURN(flags.arguments.emplace_back(),
+          AFDO_ASSIGN_OR_RETURN(flags.request.inputs.emplace_back(),
                                 ParseWeightedInput(text));
           return absl::OkStatus();
         }},
@@ -46,54 +47,56 @@ OptionGroup InputOptions(MergeFlags& flags) {
         [&](absl::string_view path) {
           AFDO_ASSIGN_OR_RETURN(const std::vector<MergeInput> listed,
                                 ReadInputList(std::string(path)));
-          flags.arguments.insert(flags.arguments.end(), listed.begin(),
-                                 listed.end());
+          flags.request.inputs.insert(flags.request.inputs.end(),
+                                      listed.begin(), listed.end());
           return absl::OkStatus();
-        }}}};
+        }}},
+      /*recorded=*/false};
 }
 
 OptionGroup WeightOptions(MergeFlags& flags) {
   constexpr double kMostDays = 1e6;
-  return {kWeightsGroup,
-          {{{"failure-mode"},
-            "MODE",
-            "Fail if any input is bad (any, the default), only if all are "
-            "(all), or never (warn). "
-            "A bad input adds nothing.",
-            [&](absl::string_view text) {
-              AFDO_ASSIGN_OR_RETURN(const size_t mode,
-                                    ParseChoice(text, {"any", "all", "warn"}));
-              flags.merge.failure_mode = static_cast<FailureMode>(mode);
-              return absl::OkStatus();
-            }},
-           {{"normalize"},
-            "",
-            "Take each argument's weight as its share of the output, however "
-            "long it was sampled.",
-            SetSwitch(flags.merge.normalize)},
-           {{"half-life"},
-            "DAYS",
-            "Halve an input's weight for every DAYS that it is older than the "
-            "newest.",
-            SetReal(flags.merge.ageing.half_life_days, 1e-6, kMostDays)},
-           {{"max-age"},
-            "DAYS",
-            "Leave out inputs more than DAYS older than the newest.",
-            SetReal(flags.merge.ageing.max_age_days, 0, kMostDays)},
-           {{"date-from"},
-            "SOURCE",
-            "Date an input by the last YYYY-MM-DD or YYYYMMDD in its path "
-            "(path, the default), or by "
-            "its modification time (mtime).",
-            [&](absl::string_view text) {
-              AFDO_ASSIGN_OR_RETURN(flags.merge.ageing.date_from_mtime,
-                                    ParseChoice(text, {"path", "mtime"}));
-              return absl::OkStatus();
-            }},
-           {{"allow-empty"},
-            "",
-            "Write the output even if it has no functions.",
-            SetSwitch(flags.allow_empty)}}};
+  return {
+      "Combining",
+      {{{"failure-mode"},
+        "MODE",
+        "Fail if any input is bad (any, the default), only if all are "
+        "(all), or never (warn). "
+        "A bad input adds nothing.",
+        [&](absl::string_view text) {
+          AFDO_ASSIGN_OR_RETURN(const size_t mode,
+                                ParseChoice(text, {"any", "all", "warn"}));
+          flags.request.options.failure_mode = static_cast<FailureMode>(mode);
+          return absl::OkStatus();
+        }},
+       {{"normalize"},
+        "",
+        "Take each argument's weight as its share of the output, however "
+        "long it was sampled.",
+        SetSwitch(flags.request.options.normalize)},
+       {{"half-life"},
+        "DAYS",
+        "Halve an input's weight for every DAYS that it is older than the "
+        "newest.",
+        SetReal(flags.request.options.ageing.half_life_days, 1e-6, kMostDays)},
+       {{"max-age"},
+        "DAYS",
+        "Leave out inputs more than DAYS older than the newest.",
+        SetReal(flags.request.options.ageing.max_age_days, 0, kMostDays)},
+       {{"date-from"},
+        "SOURCE",
+        "Date an input by the last YYYY-MM-DD or YYYYMMDD in its path "
+        "(path, the default), or by "
+        "its modification time (mtime).",
+        [&](absl::string_view text) {
+          AFDO_ASSIGN_OR_RETURN(flags.request.options.ageing.date_from_mtime,
+                                ParseChoice(text, {"path", "mtime"}));
+          return absl::OkStatus();
+        }},
+       {{"allow-empty"},
+        "",
+        "Write the output even if it has no functions.",
+        SetSwitch(flags.request.allow_empty)}}};
 }
 
 }  // namespace
@@ -127,16 +130,18 @@ Command MergeCommand(MergeFlags& flags) {
           [&flags, first = true](absl::string_view path) mutable {
             // The peers' scripts start with a subcommand.
             if (std::exchange(first, false) && IsSubcommand(path)) {
-              flags.gcda.subcommand = std::string(path);
+              flags.subcommand = std::string(path);
             } else {
-              flags.arguments.push_back({.path = std::string(path)});
+              flags.request.inputs.push_back({.path = std::string(path)});
             }
             return absl::OkStatus();
           },
   };
-  AddFormatOptions(flags.format, command);
-  AddShapingOptions(flags.shaping, command);
-  AddGcdaOptions(flags.gcda, command);
+  AddFormatOptions(flags.request, command);
+  AddShapingOptions(flags.request, command);
+  for (const auto peer :
+       {ProfileMergerOptions, LlvmProfdataOptions, GcovToolOptions})
+    command.groups.push_back(peer(flags));
   return command;
 }
 

@@ -18,7 +18,7 @@ constexpr absl::string_view kEraseLine = "\r\033[K";
 
 }  // namespace
 
-Progress::Progress(const std::vector<MergeInput>& inputs, uint64_t total_bytes,
+Progress::Progress(const std::vector<InputReport>& inputs, uint64_t total_bytes,
                    const Console& console)
     : inputs_(inputs), console_(console), done_(inputs.size()) {
   constexpr int kRoomForText = 28;
@@ -37,6 +37,7 @@ void Progress::InputDone(size_t index) {
   while (reported_ < done_.size() && done_[reported_])
     Report(inputs_[reported_++]);
   worked_ = std::max(worked_, reported_);
+  if (reported_ == done_.size()) last_flush_ = absl::InfinitePast();
   Show();
 }
 
@@ -60,7 +61,7 @@ void Progress::Show() {
                           "/", done_.size(), " inputs"));
 }
 
-void Progress::Report(const MergeInput& input) {
+void Progress::Report(const InputReport& input) {
   if (input.failed || (input.used() && input.functions == 0)) {
     Flush();
     console_.Warning(input.failed

@@ -7,7 +7,7 @@
 
 #include "absl/time/time.h"
 #include "afdo/cli/common/console.h"
-#include "afdo/merge/merge_input.h"
+#include "afdo/inputs/merge_input.h"
 
 namespace afdo {
 
@@ -15,7 +15,7 @@ namespace afdo {
 // bar instead when the inputs are many or large.
 class Progress {
  public:
-  Progress(const std::vector<MergeInput>& inputs, uint64_t total_bytes,
+  Progress(const std::vector<InputReport>& inputs, uint64_t total_bytes,
            const Console& console);
   ~Progress();
 
@@ -25,11 +25,11 @@ class Progress {
   void PartDone(double part);
 
  private:
-  void Report(const MergeInput& input);
+  void Report(const InputReport& input);
   void Show();
   void Flush();
 
-  const std::vector<MergeInput>& inputs_;
+  const std::vector<InputReport>& inputs_;
   const Console& console_;
   int bar_width_ = 0;  // 0 for lines.
 

@@ -1,10 +1,12 @@
-#include "afdo/cli/merge/shaping_flags.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/merge/merge_command.h"
 
 namespace afdo {
 namespace {
@@ -28,20 +30,25 @@ OptionSetter SetLimitUnlessZero(std::optional<Limit>& limit) {
 
 template <typename Limit>
 OptionSetter SetLimitToZero(std::optional<Limit>& limit) {
-  return [&limit](absl::string_view text) {
-    bool wanted = false;
-    AFDO_RETURN_IF_ERROR(SetSwitch(wanted)(text));
-    if (wanted) Tighten(limit, 0);
+  return OnSwitch([&limit] {
+    Tighten(limit, 0);
     return absl::OkStatus();
-  };
+  });
 }
 
-// An empty pattern, which would match everything, is the peers' way to give
-// none.
-OptionSetter AddPattern(NamePatterns& patterns) {
-  return [&patterns](absl::string_view text) {
-    return text.empty() ? absl::OkStatus() : patterns.Add(text);
-  };
+absl::StatusOr<double> ParseScale(absl::string_view text) {
+  const size_t slash = text.find('/');
+  double numerator = 0;
+  double denominator = 1;
+  if (absl::SimpleAtod(text.substr(0, slash), &numerator) &&
+      (slash == absl::string_view::npos ||
+       absl::SimpleAtod(text.substr(slash + 1), &denominator)) &&
+      denominator > 0 && numerator > 0 &&
+      std::isnormal(numerator / denominator)) {
+    return numerator / denominator;
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("'", text, "' is not a number or a fraction N/D above 0"));
 }
 
 absl::Status AddPathPrefix(absl::string_view text, PathPrefixMap& prefixes) {
@@ -56,7 +63,16 @@ absl::Status AddPathPrefix(absl::string_view text, PathPrefixMap& prefixes) {
 
 }  // namespace
 
-void AddShapingOptions(ShapeOptions& shape, Command& command) {
+// An empty pattern, which would match everything, is the peers' way to give
+// none.
+OptionSetter AddPattern(NamePatterns& patterns) {
+  return [&patterns](absl::string_view text) {
+    return text.empty() ? absl::OkStatus() : patterns.Add(text);
+  };
+}
+
+void AddShapingOptions(MergeRequest& request, Command& command) {
+  ShapeOptions& shape = request.shaping;
   command.groups.push_back(
       {"Shaping a sampled profile, in the order applied",
        {{{"path-prefix-map"},
@@ -78,7 +94,7 @@ void AddShapingOptions(ShapeOptions& shape, Command& command) {
          "Keep only functions in whose mangled or demangled name RE is found. "
          "Repeatable.",
          AddPattern(shape.keep_functions)},
-        {{"no-function", "strip_symbols_regex"},
+        {{"no-function"},
          "RE",
          "Drop such functions.",
          AddPattern(shape.drop_functions)},
@@ -123,6 +139,19 @@ void AddShapingOptions(ShapeOptions& shape, Command& command) {
          "BYTES",
          "Keep as many of the hottest functions as fit. 0 is no limit.",
          SetLimitUnlessZero(shape.size_limit)}}});
+  command.groups.push_back(
+      {"Instrumented .gcda profiles",
+       {{{"scale", "s"},
+         "FACTOR",
+         "Multiply the merged counts by a number or a fraction N/D.",
+         [&](absl::string_view text) {
+           AFDO_ASSIGN_OR_RETURN(request.scaling.scale, ParseScale(text));
+           return absl::OkStatus();
+         }},
+        {{"scale-to-max", "n"},
+         "N",
+         "Scale the merged counts so that the largest arc counter is N.",
+         SetInteger(request.scaling.hottest_arc, 1, uint64_t{1} << 50)}}});
 }
 
 }  // namespace afdo

@@ -27,6 +27,5 @@ afdo_library(
     deps = [
         "//afdo/analysis",
         "//afdo/cli/common",
-        "//third_party:json",
     ],
 )

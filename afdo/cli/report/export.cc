@@ -1,10 +1,9 @@
-#include "afdo/cli/report/export.h"
-
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
 #include "afdo/analysis/loaded_profile.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/report/page.h"
 #include "afdo/io/output_file.h"
 
 namespace afdo {

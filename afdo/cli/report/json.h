@@ -1,55 +1,43 @@
 #ifndef AFDO_CLI_REPORT_JSON_H_
 #define AFDO_CLI_REPORT_JSON_H_
 
-#include <nlohmann/json.hpp>
 #include <string>
 
 #include "absl/functional/function_ref.h"
-#include "afdo/cli/report/standard_output.h"
+#include "afdo/base/json_writer.h"
+#include "afdo/cli/report/screen.h"
 #include "afdo/cli/report/wording.h"
 
-// The parts of docs/json.md that both programs print. This header is slow to
-// compile, so only the files that make JSON include it.
+// The parts of docs/json.md that both programs print.
 
 namespace afdo {
 
-using Json = nlohmann::ordered_json;
-
-// Raised when a field is removed or changes its meaning.
-inline constexpr int kJsonVersion = 1;
-
-// Bytes that are not UTF-8 become U+FFFD. A negative `indent` gives one line.
-std::string Dump(const Json& json, int indent = -1);
-
-// Prints one indented object as it is made, so that a long list is never held.
-class JsonPrinter {
+// The one object that a program prints, from after its version.
+class JsonOutput {
  public:
-  explicit JsonPrinter(int jobs) : jobs_(jobs) {}
+  explicit JsonOutput(int jobs,
+                      JsonWriter::Layout layout = JsonWriter::kIndented);
 
-  void AddFields(const Json& object);
-  // `item` is called on several threads.
+  JsonWriter& json() { return json_; }
+  // A list that is made on several threads, and never held.
   void AddList(const char* key, size_t size,
-               absl::FunctionRef<Json(size_t index)> item);
-  // What is added between these goes into an inner object.
-  void Open(const char* key);
-  void Close();
+               absl::FunctionRef<void(size_t index, JsonWriter&)> write_item);
 
+  absl::Status Flush();
   absl::Status Finish();
 
  private:
-  void AddKey(absl::string_view key);
-
   int jobs_;
-  std::string line_start_ = "\n  ";
-  bool has_fields_ = false;
+  std::string text_;
+  JsonWriter json_;
   StandardOutput out_;
 };
 
-// The fields of `a`, and then those of `b`.
-Json Joined(Json a, const Json& b);
-
-Json SymbolJson(const Names& names, SymbolId id);
-Json ProfileJson(const LoadedProfile& loaded, const Overview& overview);
+// These add fields to an open object.
+JsonWriter& AddSymbol(const Names& names, SymbolId id, JsonWriter& json);
+JsonWriter& AddProfileFacts(const LoadedProfile& loaded,
+                            const Overview& overview, Count hot_threshold,
+                            JsonWriter& json);
 
 }  // namespace afdo
 

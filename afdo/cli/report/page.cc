@@ -8,9 +8,8 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "afdo/analysis/inline_graph.h"
+#include "afdo/base/json_writer.h"
 #include "afdo/base/printable.h"
-#include "afdo/cli/report/export.h"
-#include "afdo/cli/report/json.h"
 #include "afdo/cli/report/page_parts.h"
 
 namespace afdo {
@@ -25,36 +24,30 @@ constexpr size_t kMostInputs = 200;
 constexpr size_t kLongestName = 400;
 constexpr uint32_t kMostLevels = 40;
 
-// JSON that cannot end the script element that it is in.
-std::string Embedded(const Json& json) {
-  return absl::StrReplaceAll(Dump(json), {{"<", "\\u003c"}});
-}
-
 std::string Shown(absl::string_view text) {
   return Shorten(Printable(text), kLongestName);
 }
 
-Json FactsJson(const std::vector<Fact>& facts) {
-  Json list = Json::array();
-  for (const Fact& fact : facts)
-    list.push_back({fact.label, Shown(fact.value)});
-  return list;
+void AddFacts(const std::vector<Fact>& facts, JsonWriter& json) {
+  json.Key("facts").List(facts, [&](const Fact& fact) {
+    json.Tuple(fact.label, Shown(fact.value));
+  });
 }
 
 // The share that the n hottest functions hold, for n in steps of 5%.
-Json CoverageCurve(const Overview& overview) {
+void AddCoverageCurve(const Overview& overview, JsonWriter& json) {
   std::vector<WideCount> sums;
   for (const Heat& heat : overview.heat) {
     if (heat.samples != 0) sums.push_back(heat.samples);
   }
   std::ranges::sort(sums, std::greater());
   std::partial_sum(sums.begin(), sums.end(), sums.begin());
-  Json points = Json::array();
+  json.Key("curve").Open('[');
   for (size_t n = 1; n <= sums.size(); ++n) {
-    points.push_back({n, Share(sums[n - 1], overview.samples)});
+    json.Tuple(n, Share(sums[n - 1], overview.samples));
     if (n < sums.size()) n = std::min(n + n / 20, sums.size() - 1);
   }
-  return points;
+  json.Close(']');
 }
 
 // Makes the data that page.js describes.
@@ -62,42 +55,53 @@ class PageData {
  public:
   PageData(const Page& page, const Names& names) : page_(page), names_(names) {}
 
-  Json Build() && {
-    Json data = {{"title", Shown(page_.title)},
-                 {"unit", UnitOf(page_.profiles[0].loaded)},
-                 {"facts", FactsJson(page_.facts)},
-                 {"inputs", Json::array()},
-                 {"inputCount", page_.inputs.size()},
-                 {"levels", kMostLevels}};
-    for (const auto& [loaded, overview] : page_.profiles) {
-      data["profiles"].push_back(
-          {{"path", Shown(loaded.path)},
-           {"samples", static_cast<double>(overview.samples)},
-           {"facts", FactsJson(FactsOf(loaded, overview))},
-           {"curve", CoverageCurve(overview)}});
-    }
-    for (const InputFit& fit :
-         absl::MakeSpan(page_.inputs).subspan(0, kMostInputs)) {
-      data["inputs"].push_back({Shown(fit.path), fit.share,
-                                fit.overlap.by_function,
-                                fit.overlap.by_position});
-    }
-    AddGraph(data);
-    AddTable(data);
-    data["names"] = std::move(labels_);
-    return data;
+  // It cannot end the script element that it is in.
+  std::string Build() && {
+    json_.Open('{').Fields("title", Shown(page_.title), "unit",
+                           FactsOf(page_.profiles[0].loaded.kind).unit);
+    AddFacts(page_.facts, json_);
+    json_.Key("inputs").List(
+        absl::MakeSpan(page_.inputs).subspan(0, kMostInputs),
+        [&](const InputFit& fit) {
+          json_.Tuple(Shown(fit.path), fit.share, fit.overlap.by_function,
+                      fit.overlap.by_position);
+        });
+    json_.Fields("inputCount", page_.inputs.size(), "levels", kMostLevels);
+    json_.Key("profiles").List(page_.profiles, [&](const PageProfile& one) {
+      json_.Open('{').Fields("path", Shown(one.loaded.path), "samples",
+                             static_cast<double>(one.overview.samples));
+      AddFacts(FactsOf(one.loaded, one.overview), json_);
+      AddCoverageCurve(one.overview, json_);
+      json_.Close('}');
+    });
+    AddGraph();
+    AddTable();
+    json_.Key("names")
+        .List(labels_, [&](const std::string& label) { json_.Raw(label); })
+        .Close('}');
+    return Escaped(text_);
   }
 
  private:
+  static std::string Escaped(absl::string_view json) {
+    return absl::StrReplaceAll(json, {{"<", "\\u003c"}});
+  }
+
   size_t NameIndex(SymbolId id) {
     const auto [found, is_new] = indices_.try_emplace(id, labels_.size());
-    if (is_new) Append(labels_, Shown(names_.Label(id)));
+    if (is_new) {
+      JsonWriter(labels_.emplace_back()).Value(Shown(names_.Label(id)));
+      bytes_ += Escaped(labels_.back()).size() + 1;
+    }
     return found->second;
   }
 
-  void Append(Json& list, Json item) {
-    bytes_ += Embedded(item).size() + 1;
-    list.push_back(std::move(item));
+  // Counts toward the budget.
+  std::string Item(const auto&... values) {
+    std::string item;
+    JsonWriter(item).Tuple(values...);
+    bytes_ += item.size() + 1;
+    return item;
   }
 
   double Weight(const GraphNode& node) const {
@@ -106,7 +110,7 @@ class PageData {
   }
 
   // Takes the widest node whose parent is in, until the budget is spent.
-  void AddGraph(Json& data) {
+  void AddGraph() {
     std::vector<const Profile*> profiles;
     profiles.reserve(page_.profiles.size());
     for (const PageProfile& one : page_.profiles)
@@ -129,7 +133,7 @@ class PageData {
     };
     std::priority_queue<Candidate, std::vector<Candidate>, decltype(later)>
         waiting(later);
-    Json taken = Json::array();
+    std::vector<std::string> taken;
     waiting.push({0, 0, 0});
     while (!waiting.empty() && taken.size() < kMostNodes &&
            bytes_ < kGraphBytes) {
@@ -139,10 +143,12 @@ class PageData {
       for (const uint32_t child : children[next.node])
         waiting.push(
             {Weight(nodes[child]), child, static_cast<uint32_t>(taken.size())});
-      Append(taken, {next.parent, next.node == 0 ? 0 : NameIndex(node.symbol),
-                     Saturate(node.samples[0]), Saturate(node.samples[1])});
+      taken.push_back(
+          Item(next.parent, next.node == 0 ? 0 : NameIndex(node.symbol),
+               Saturate(node.samples[0]), Saturate(node.samples[1])));
     }
-    data["leftOut"] = nodes.size() - taken.size();
+    json_.Fields("leftOut", nodes.size() - taken.size()).Key("nodes").Open('[');
+    for (const std::string& item : taken) json_.Raw(item);
     std::vector<std::array<WideCount, 3>> groups(taken.size());
     for (; !waiting.empty(); waiting.pop()) {
       std::array<WideCount, 3>& group = groups[waiting.top().parent];
@@ -152,14 +158,14 @@ class PageData {
     }
     for (size_t parent = 0; parent < groups.size(); ++parent) {
       const auto [count, first, second] = groups[parent];
-      if (count == 0) continue;
-      taken.push_back({parent, -static_cast<int64_t>(count), Saturate(first),
-                       Saturate(second)});
+      if (count != 0)
+        json_.Tuple(parent, -static_cast<int64_t>(count), Saturate(first),
+                    Saturate(second));
     }
-    data["nodes"] = std::move(taken);
+    json_.Close(']');
   }
 
-  void AddTable(Json& data) {
+  void AddTable() {
     const Overview& first = page_.profiles.front().overview;
     const Overview& last = page_.profiles.back().overview;
     const auto score = [&](SymbolId id) {
@@ -173,22 +179,23 @@ class PageData {
     for (SymbolId id = 0; id < first.heat.size(); ++id) {
       if (score(id) > 0) ids.push_back(id);
     }
-    data["rowCount"] = ids.size();
+    json_.Fields("rowCount", ids.size()).Key("rows").Open('[');
     KeepLargest(ids, kMostRows, names_.symbols(), score);
-    Json rows = Json::array();
     bytes_ = 0;
     for (size_t i = 0; i < ids.size() && bytes_ < kTableBytes; ++i) {
       const Heat& a = first.heat[ids[i]];
       const Heat& b = last.heat[ids[i]];
-      Append(rows, {NameIndex(ids[i]), Saturate(a.samples), Saturate(a.own),
-                    Saturate(b.samples), Saturate(b.own), b.inlined_copies});
+      json_.Raw(Item(NameIndex(ids[i]), Saturate(a.samples), Saturate(a.own),
+                     Saturate(b.samples), Saturate(b.own), b.inlined_copies));
     }
-    data["rows"] = std::move(rows);
+    json_.Close(']');
   }
 
   const Page& page_;
   const Names& names_;
-  Json labels_ = Json::array();
+  std::string text_;
+  JsonWriter json_{text_};
+  std::vector<std::string> labels_;  // As JSON.
   absl::flat_hash_map<SymbolId, size_t> indices_;
   size_t bytes_ = 0;
 };
@@ -198,13 +205,13 @@ class PageData {
 absl::Status WritePage(const Page& page, const Names& names,
                        const std::string& path) {
   // What is put in is not searched again, so a name may look like a mark.
-  const std::string html = absl::StrReplaceAll(
-      absl::StripLeadingAsciiWhitespace(kPageMarkup),
-      {{"@STYLE@", kPageStyle},
-       {"@LICENCE@", kChartLicence},
-       {"@LIBRARY@", kChartLibrary},
-       {"@SCRIPT@", kPageScript},
-       {"@DATA@", Embedded(PageData(page, names).Build())}});
+  const std::string html =
+      absl::StrReplaceAll(absl::StripLeadingAsciiWhitespace(kPageMarkup),
+                          {{"@STYLE@", kPageStyle},
+                           {"@LICENCE@", kChartLicence},
+                           {"@LIBRARY@", kChartLibrary},
+                           {"@SCRIPT@", kPageScript},
+                           {"@DATA@", PageData(page, names).Build()}});
   return Export(path, [&](ByteSink& file) { return file.Write(html); });
 }
 

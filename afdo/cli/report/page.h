@@ -4,11 +4,18 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "afdo/analysis/outliers.h"
 #include "afdo/cli/report/wording.h"
+#include "afdo/io/byte_stream.h"
 
 namespace afdo {
+
+// Replaces the file at `path` by what `write` gives, unless it is a profile: a
+// forgotten file name would otherwise make the first input the output.
+absl::Status Export(const std::string& path,
+                    absl::FunctionRef<absl::Status(ByteSink&)> write);
 
 struct PageProfile {
   const LoadedProfile& loaded;

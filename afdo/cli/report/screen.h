@@ -6,16 +6,26 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
-#include "afdo/cli/report/standard_output.h"
+#include "afdo/analysis/loaded_profile.h"
 
 namespace afdo {
 
-enum class Style { kPlain, kBold, kDim, kGood, kBad };
+absl::Status WriteStandardOutput(absl::string_view bytes);
 
-struct Fact {
-  std::string label;
-  std::string value;
+// A buffer in front of that. It keeps the first error, and writes no more.
+class StandardOutput {
+ public:
+  void Add(absl::string_view text);
+  absl::Status Flush();
+
+  const absl::Status& status() const { return status_; }
+
+ private:
+  std::string pending_;
+  absl::Status status_;
 };
+
+enum class Style { kPlain, kBold, kDim, kGood, kBad };
 
 // Numbers, and then one text.
 struct Row {

@@ -1,7 +1,6 @@
-#include "afdo/cli/report/standard_output.h"
-
 #include <unistd.h>
 
+#include "afdo/cli/report/screen.h"
 #include "afdo/io/file.h"
 
 namespace afdo {

@@ -2,10 +2,9 @@
 
 #include <deque>
 
-#include "absl/numeric/int128.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "afdo/analysis/gcda_view.h"
 #include "afdo/base/demangle.h"
 #include "gcov_model/llvm_names.h"
 
@@ -23,13 +22,6 @@ std::string Traits(const LlvmTraits& llvm) {
 }
 
 }  // namespace
-
-std::string Grouped(WideCount count) {
-  std::string digits = absl::StrFormat("%d", absl::uint128(count));
-  for (size_t end = digits.size(); end > 3; end -= 3)
-    digits.insert(end - 3, ",");
-  return digits;
-}
 
 std::string Percent(double share) {
   return absl::StrFormat("%.2f%%", 100 * share);
@@ -56,44 +48,30 @@ std::string Names::Name(SymbolId id) const {
   return ContextName(frames);
 }
 
-std::string Names::Label(SymbolId id) const {
-  if (File(id).empty()) return Name(id);
-  return absl::StrCat(Name(id), " (", File(id), ")");
-}
-
-const char* UnitOf(const LoadedProfile& loaded) {
-  return loaded.gcda ? "arc counts" : "samples";
-}
-
 std::vector<Fact> FactsOf(const LoadedProfile& loaded,
                           const Overview& overview) {
   const Summary& summary = overview.statistics.summary;
   std::vector<Fact> facts = {
-      {"Format", absl::StrCat(loaded.FormatName(), Traits(loaded.profile.llvm),
-                              "; read by ", loaded.Compilers())},
+      {"Format", absl::StrCat(loaded.format_name, Traits(loaded.profile.llvm),
+                              "; read by ", loaded.compilers)},
       {"Functions", Grouped(summary.num_functions)}};
-  const std::string counts = absl::StrCat(
-      Grouped(overview.samples), " at ", Grouped(summary.num_counts),
-      loaded.gcda ? " arcs" : " positions", "; the largest count is ",
-      Grouped(summary.max_count));
-  if (loaded.gcda) {
-    const GcdaTotals totals = TotalsOf(*loaded.gcda);
-    facts.push_back({"Files", Grouped(loaded.gcda->size())});
-    facts.push_back(
-        {"Runs", absl::StrCat(Grouped(totals.runs), ", with sum_max ",
-                              Grouped(totals.sum_max))});
-    facts.push_back({"Arc counts", counts});
-  } else {
+  const KindFacts& kind = FactsOf(loaded.kind);
+  facts.insert(facts.end(), loaded.facts.begin(), loaded.facts.end());
+  if (kind.has_names)
     facts.push_back({"Inlined bodies", Grouped(overview.inlined_bodies)});
-    facts.push_back({"Samples", counts});
-  }
+  facts.push_back(
+      {kind.unit,
+       absl::StrCat(Grouped(overview.samples), " at ",
+                    Grouped(summary.num_counts), " ", kind.places,
+                    "; the largest count is ", Grouped(summary.max_count))});
+  facts.back().label[0] = absl::ascii_toupper(kind.unit[0]);
   facts.push_back(
       {"Calls", absl::StrCat(Grouped(overview.calls), " to ",
                              Grouped(overview.call_targets), " call targets")});
   facts.push_back(
-      {"Hot threshold", absl::StrCat(Grouped(overview.hot_threshold()),
-                                     "; counts from there up hold 99% of the ",
-                                     UnitOf(loaded))});
+      {"Hot threshold",
+       absl::StrCat(Grouped(overview.hot_threshold()),
+                    "; counts from there up hold 99% of the ", kind.unit)});
   return facts;
 }
 

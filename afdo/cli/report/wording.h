@@ -5,14 +5,13 @@
 #include <vector>
 
 #include "afdo/analysis/heat.h"
+#include "afdo/base/printable.h"
 #include "afdo/cli/report/screen.h"
 
 // How the terminal and the HTML page spell things.
 
 namespace afdo {
 
-// "1,234,567".
-std::string Grouped(WideCount count);
 // "12.34%", and "+12.34%".
 std::string Percent(double share);
 std::string SignedPercent(double change);
@@ -30,15 +29,14 @@ class Names {
     return symbols_.path(symbols_.file(id));
   }
   // "name", or "name (file)".
-  std::string Label(SymbolId id) const;
+  std::string Label(SymbolId id) const {
+    return DescribeSymbol(Name(id), File(id));
+  }
 
  private:
   const SymbolTable& symbols_;
   bool demangle_;
 };
-
-// "samples", or for .gcda files "arc counts".
-const char* UnitOf(const LoadedProfile& loaded);
 
 // The format, the totals and the hot threshold, but not the path.
 std::vector<Fact> FactsOf(const LoadedProfile& loaded,

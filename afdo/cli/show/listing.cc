@@ -2,20 +2,10 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
-#include "afdo/analysis/gcda_view.h"
 #include "afdo/base/status_macros.h"
 
 namespace afdo {
 namespace {
-
-absl::Status NoMatch(const Subject& subject) {
-  return absl::NotFoundError(
-      absl::StrCat(subject.loaded.path, ": no function matches --function",
-                   subject.loaded.gcda ? "; .gcda files hold no names, so give "
-                                         "a function's number or a file's path"
-                                       : ""));
-}
 
 // One thread's way through a batch. Long names can make a batch's text any
 // size, so it pauses whenever its buffer is full.
@@ -49,7 +39,9 @@ absl::StatusOr<Listing> Listing::Select(const Subject& subject, Spell spell) {
       if (!listing.selected_[i]) continue;
       for (const Record& record : records) needed[record.symbol()] = true;
     }
-    if (std::ranges::count(listing.selected_, 1) == 0) return NoMatch(subject);
+    if (std::ranges::count(listing.selected_, 1) == 0)
+      return absl::NotFoundError(subject.loaded.path +
+                                 ": no function matches --function");
   }
   listing.spellings_.resize(needed.size());
   ForEachSymbol(profile.symbols, flags.jobs, [&](SymbolId id, int) {
@@ -94,27 +86,6 @@ absl::Status Listing::Print(PrintRecord print) const {
         }
         return absl::OkStatus();
       });
-}
-
-absl::StatusOr<std::vector<GcdaSelection>> SelectGcda(const Subject& subject) {
-  const ShowFlags& flags = subject.flags;
-  std::vector<GcdaSelection> files;
-  for (const auto& [path, file] : *subject.loaded.gcda) {
-    const bool whole = flags.all || flags.functions.Matches(path);
-    GcdaSelection selection = {path, file};
-    for (const GcdaFunction& function : file.functions) {
-      if (!function.placeholder &&
-          (whole ||
-           flags.functions.Matches(GcdaFunctionName(function.ident)))) {
-        selection.functions.push_back(&function);
-      }
-    }
-    std::ranges::stable_sort(selection.functions, {}, &GcdaFunction::ident);
-    if (whole || !selection.functions.empty())
-      files.push_back(std::move(selection));
-  }
-  if (files.empty() && !flags.all) return NoMatch(subject);
-  return files;
 }
 
 }  // namespace afdo

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "afdo/cli/show/show_output.h"
+#include "afdo/cli/show/show_command.h"
 
 // What the text and the JSON of --all and --function share.
 
@@ -40,15 +40,6 @@ class Listing {
   std::vector<uint8_t> selected_;  // For each function.
   std::vector<std::string> spellings_;
 };
-
-struct GcdaSelection {
-  const std::string& path;
-  const GcdaFile& file;
-  std::vector<const GcdaFunction*> functions;  // By ident.
-};
-
-// The same for .gcda files, where a pattern may match a number or a path.
-absl::StatusOr<std::vector<GcdaSelection>> SelectGcda(const Subject& subject);
 
 }  // namespace afdo
 

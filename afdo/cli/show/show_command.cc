@@ -6,11 +6,9 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "afdo/analysis/pprof.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/cli/report/export.h"
 #include "afdo/cli/report/page.h"
-#include "afdo/cli/show/show_output.h"
+#include "afdo/formats/pprof/pprof_writer.h"
 #include "afdo/io/file.h"
 #include "gcov_model/canonicalize.h"
 
@@ -47,28 +45,16 @@ std::string ShellWord(absl::string_view path) {
   return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
 }
 
-std::string RepairCommand(const ShowFlags& flags, Format format) {
+std::string RepairCommand(const ShowFlags& flags, const Verdict& verdict) {
+  if (std::ranges::none_of(verdict.problems, &Problem::repairable)) return "";
   std::string compiler;
   if (flags.gcc) {
     compiler = absl::StrCat(" --gcc ", *flags.gcc);
-  } else if (format == Format::kGcovLegacy) {
+  } else if (verdict.repair_needs_gcc) {
     compiler = " --gcc \"$(gcc -dumpversion | cut -d. -f1)\"";
   }
   return absl::StrCat("afdo_merge", compiler, " -o repaired.afdo ",
                       ShellWord(flags.inputs[0]));
-}
-
-absl::StatusOr<Verdict> Check(const ShowFlags& flags, LoadedProfile& loaded) {
-  Verdict verdict = {flags.gcc     ? absl::StrCat("GCC ", *flags.gcc)
-                     : loaded.gcda ? loaded.Compilers()
-                     : loaded.info.format == Format::kGcovLegacy
-                         ? "GCC"
-                         : CompilersThatRead(loaded.info.format)};
-  AFDO_ASSIGN_OR_RETURN(verdict.problems,
-                        FindProblems(loaded, flags.gcc, flags.jobs));
-  if (std::ranges::any_of(verdict.problems, &Problem::repairable))
-    verdict.repair = RepairCommand(flags, loaded.info.format);
-  return verdict;
 }
 
 absl::StatusOr<int> Report(const ShowFlags& flags, const Findings& findings,
@@ -78,35 +64,63 @@ absl::StatusOr<int> Report(const ShowFlags& flags, const Findings& findings,
   return findings.passed() ? 0 : kGateFailed;
 }
 
-absl::StatusOr<int> RunGates(const ShowFlags& flags, LoadedProfile& loaded) {
+absl::StatusOr<int> RunGates(const ShowFlags& flags,
+                             const LoadedProfile& loaded) {
   const SymbolTable& symbols = loaded.profile.symbols;
   Findings findings;
   if (!flags.binary.empty()) {
-    if (loaded.gcda) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          loaded.path,
-          ": .gcda files hold no function names for --binary to look up"));
+    if (const KindFacts& kind = FactsOf(loaded.kind); !kind.has_names) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(loaded.path, ": ", kind.many,
+                       " hold no function names for --binary to look up"));
     }
     AFDO_ASSIGN_OR_RETURN(
         findings.staleness,
-        MeasureStaleness(Survey(loaded, symbols.size(), flags.jobs), symbols,
-                         flags.binary, flags.limit()));
+        MeasureStaleness(OverviewOf(loaded, symbols.size(), flags.jobs),
+                         symbols, flags.binary, flags.limit()));
     // The margin is for rounding: 0.29 * 100 is less than 29.
     findings.matches_enough = 100 * findings.staleness->matched_share + 1e-10 >=
                               flags.min_match.value_or(0);
   }
   if (flags.check) {
-    AFDO_ASSIGN_OR_RETURN(findings.verdict, Check(flags, loaded));
+    findings.verdict = CheckProfile(loaded, {flags.gcc, flags.jobs});
+    findings.repair = RepairCommand(flags, *findings.verdict);
   }
   return Report(flags, findings, symbols);
 }
 
+struct Lister {
+  decltype(&ListSampled) text;
+  decltype(&ListSampledJson) json;
+  bool needs_canonical_order;
+};
+
+constexpr std::array<Lister, kKinds.size()> kListers = {{
+    {ListSampled, ListSampledJson, true},
+    {ListGcda, ListGcdaJson, false},
+}};
+
+absl::Status PrintListing(const Subject& subject, const Lister& lister) {
+  if (!subject.flags.json) {
+    Screen screen;
+    // No path is printed: git gives a textconv program a temporary file.
+    if (subject.flags.all) AddSummary(subject, true, screen);
+    return lister.text(subject, screen);
+  }
+  JsonOutput out(subject.flags.jobs, JsonWriter::kOneLine);
+  AddSummary(subject, out.json());
+  AFDO_RETURN_IF_ERROR(lister.json(subject, out));
+  out.json().Break().Close(']');
+  return out.Finish();
+}
+
 absl::Status Show(const ShowFlags& flags, LoadedProfile& loaded) {
-  // .gcda files are listed from their own model.
-  if ((flags.lists_functions() && !loaded.gcda) || !flags.pprof.empty())
+  const Lister& lister = kListers[static_cast<int>(loaded.kind)];
+  if ((flags.lists_functions() && lister.needs_canonical_order) ||
+      !flags.pprof.empty())
     Canonicalize(loaded.profile, flags.jobs);
   const SymbolTable& symbols = loaded.profile.symbols;
-  Overview overview = Survey(loaded, symbols.size(), flags.jobs);
+  Overview overview = OverviewOf(loaded, symbols.size(), flags.jobs);
   AccountForContexts(loaded.profile, flags.jobs, overview);
   const Subject subject = {
       flags, loaded, overview, {symbols, !flags.no_demangle}};
@@ -116,13 +130,13 @@ absl::Status Show(const ShowFlags& flags, LoadedProfile& loaded) {
   }
   if (!flags.pprof.empty()) {
     AFDO_RETURN_IF_ERROR(Export(flags.pprof, [&](ByteSink& file) {
-      return WritePprof(loaded, !flags.no_demangle, file);
+      return WritePprof(loaded.profile, FactsOf(loaded.kind).measure,
+                        !flags.no_demangle, file);
     }));
   }
   if (flags.html == kStandardStream || flags.pprof == kStandardStream)
     return absl::OkStatus();
-  if (flags.lists_functions())
-    return flags.json ? PrintListingJson(subject) : PrintListing(subject);
+  if (flags.lists_functions()) return PrintListing(subject, lister);
   return flags.json ? PrintOverviewJson(subject) : PrintOverview(subject);
 }
 

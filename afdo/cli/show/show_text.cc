@@ -6,9 +6,8 @@
 #include "absl/strings/str_format.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/cli/show/gcda_text.h"
 #include "afdo/cli/show/listing.h"
-#include "afdo/cli/show/show_output.h"
+#include "afdo/cli/show/show_command.h"
 
 namespace afdo {
 namespace {
@@ -24,24 +23,6 @@ void AddRanking(absl::string_view title, const std::vector<Ranked>& ranking,
   }
   screen.Heading(title);
   screen.Table({"share", "cumul.", unit, "function"}, rows);
-}
-
-void AddSummary(const Subject& subject, bool every_percentile, Screen& screen) {
-  screen.Facts(FactsOf(subject.loaded, subject.overview));
-  if (subject.overview.samples == 0) return;
-  std::vector<Row> rows;
-  for (const auto& [cutoff, hot] :
-       subject.overview.statistics.summary.entries) {
-    if (every_percentile || cutoff == 500'000 || cutoff == 900'000 ||
-        cutoff == 990'000 || cutoff == 999'000) {
-      rows.push_back({{absl::StrCat(cutoff / 1e4, "%"), Grouped(hot.num_counts),
-                       Grouped(hot.min_count), ""}});
-    }
-  }
-  screen.Heading(subject.loaded.gcda ? "Working sets" : "Percentiles");
-  screen.Table({"share", subject.loaded.gcda ? "arcs" : "positions",
-                "smallest count", ""},
-               rows);
 }
 
 // The numbers at the start of a line, without a check of size for each.
@@ -141,7 +122,6 @@ void AddVerdict(const ShowFlags& flags, const Verdict& verdict,
       screen.Paragraph("afdo_merge cannot repair this; make the profile again.",
                        2);
   }
-  if (!verdict.repair.empty()) screen.Heading("To repair it:");
 }
 
 void AddStaleness(const ShowFlags& flags, const Findings& findings,
@@ -167,8 +147,25 @@ void AddStaleness(const ShowFlags& flags, const Findings& findings,
 
 }  // namespace
 
+void AddSummary(const Subject& subject, bool every_percentile, Screen& screen) {
+  screen.Facts(FactsOf(subject.loaded, subject.overview));
+  if (subject.overview.samples == 0) return;
+  std::vector<Row> rows;
+  for (const auto& [cutoff, hot] :
+       subject.overview.statistics.summary.entries) {
+    if (every_percentile || cutoff == 500'000 || cutoff == 900'000 ||
+        cutoff == 990'000 || cutoff == 999'000) {
+      rows.push_back({{absl::StrCat(cutoff / 1e4, "%"), Grouped(hot.num_counts),
+                       Grouped(hot.min_count), ""}});
+    }
+  }
+  const KindFacts& kind = FactsOf(subject.loaded.kind);
+  screen.Heading(kind.percentiles);
+  screen.Table({"share", kind.places, "smallest count", ""}, rows);
+}
+
 absl::Status PrintOverview(const Subject& subject) {
-  const char* const unit = UnitOf(subject.loaded);
+  const char* const unit = FactsOf(subject.loaded.kind).unit;
   Screen screen;
   screen.Heading(subject.loaded.path);
   AddSummary(subject, false, screen);
@@ -182,16 +179,7 @@ absl::Status PrintOverview(const Subject& subject) {
   return screen.Flush();
 }
 
-absl::Status PrintListing(const Subject& subject) {
-  Screen screen;
-  // No path is printed: git gives a textconv program a temporary file.
-  if (subject.flags.all) AddSummary(subject, true, screen);
-  if (subject.loaded.gcda) {
-    AFDO_ASSIGN_OR_RETURN(const std::vector<GcdaSelection> files,
-                          SelectGcda(subject));
-    for (const GcdaSelection& file : files) DescribeGcda(file, screen);
-    return screen.Flush();
-  }
+absl::Status ListSampled(const Subject& subject, Screen& screen) {
   AFDO_ASSIGN_OR_RETURN(const Listing listing,
                         Listing::Select(subject, [&](SymbolId id) {
                           return Printable(subject.names.Label(id));
@@ -210,9 +198,10 @@ absl::Status PrintFindings(const ShowFlags& flags, const Findings& findings,
   if (!findings.verdict) return screen.Flush();
   if (findings.staleness) screen.BlankLine();
   AddVerdict(flags, *findings.verdict, screen);
+  const std::string& repair = findings.repair;
+  if (!repair.empty()) screen.Heading("To repair it:");
   AFDO_RETURN_IF_ERROR(screen.Flush());
   // Neither cut nor wrapped, so that it can be copied.
-  const std::string& repair = findings.verdict->repair;
   return WriteStandardOutput(
       repair.empty() ? "" : absl::StrCat("  ", Printable(repair), "\n"));
 }

@@ -9,7 +9,6 @@
 #include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_layout.h"
-#include "afdo/io/gcov_magic.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
@@ -215,14 +214,14 @@ absl::Status ReadHeader(Input& input, GcdaHeader& header) {
 
 }  // namespace
 
-GcdaContent GcdaContentOf(absl::string_view start) {
-  if (OrderOfMagic(start, kGcdaStreamMagic).has_value())
-    return GcdaContent::kStream;
+bool IsGcdaFile(absl::string_view start) {
   const std::optional<std::endian> order = OrderOfMagic(start);
-  return order.has_value() && start.size() >= kGcdaSignatureSize &&
-                 IsGccRelease(LoadU32(start.data() + 4, *order))
-             ? GcdaContent::kFile
-             : GcdaContent::kNone;
+  return order && start.size() >= 8 &&
+         IsGccRelease(LoadU32(start.data() + 4, *order));
+}
+
+bool IsGcdaStream(absl::string_view start) {
+  return OrderOfMagic(start, kGcdaStreamMagic).has_value();
 }
 
 absl::Status ReadGcda(Input& input, GcdaFile& file) {

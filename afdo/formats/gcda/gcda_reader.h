@@ -11,17 +11,10 @@
 
 namespace afdo {
 
-enum class GcdaContent {
-  kNone,
-  kFile,
-  kStream,  // Named files, one after another: what gcov-tool merge-stream
-            // takes.
-};
-
-// From a file's first kGcdaSignatureSize bytes. Sampled profiles have the same
-// magic number, but no GCC release for a version.
-inline constexpr size_t kGcdaSignatureSize = 8;
-GcdaContent GcdaContentOf(absl::string_view start);
+// By a file's first 8 bytes. Sampled profiles have the same magic number, but
+// no GCC release for a version. A stream is named files, one after another.
+bool IsGcdaFile(absl::string_view start);
+bool IsGcdaStream(absl::string_view start);
 
 // Reads all of `input` into `file`, whose memory is reused.
 absl::Status ReadGcda(Input& input, GcdaFile& file);

@@ -4,6 +4,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_reader.h"
 #include "afdo/formats/gcda/gcda_tree.h"
 #include "afdo/formats/gcda/gcda_writer.h"
@@ -41,7 +42,10 @@ std::string Streamed(const std::string& name) {
 
 absl::StatusOr<GcdaTree> Parse(const std::string& bytes) {
   Input input = Input::FromBytes("in", bytes);
-  return LoadGcdaTree(input);
+  if (IsGcdaStream(bytes)) return LoadGcdaStream(input);
+  GcdaTree tree;
+  AFDO_RETURN_IF_ERROR(ReadGcda(input, tree[""]));
+  return tree;
 }
 
 std::string Rewritten(const std::string& bytes) {
@@ -67,7 +71,8 @@ TEST(GcdaTest, LoadsEveryGccsTree) {
 }
 
 TEST(GcdaTest, WritesWhatLibgcovWroteInEitherByteOrder) {
-  const auto paths = Unwrap(ListFiles("testdata/gcda", IsGcdaName));
+  auto paths = Unwrap(ListFiles("testdata/gcda"));
+  std::erase_if(paths, std::not_fn(IsGcdaName));
   ASSERT_GT(paths.size(), 150);
   for (const std::string& path : paths) {
     std::string bytes = Unwrap(ReadFile("testdata/gcda/" + path));

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "afdo/formats/gcda/gcda_layout.h"
-#include "afdo/io/gcov_magic.h"
 #include "afdo/io/words.h"
 
 namespace afdo {

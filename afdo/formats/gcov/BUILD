@@ -2,10 +2,7 @@ load("//tools:build_defs.bzl", "afdo_library", "afdo_tests")
 
 afdo_library(
     name = "gcov",
-    visibility = [
-        "//afdo/formats:__subpackages__",
-        "//afdo/transform:__pkg__",
-    ],
+    visibility = ["//afdo:formats_users"],
     deps = [
         "//afdo/formats:interface",
         "//third_party:zlib",

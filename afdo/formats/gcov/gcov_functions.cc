@@ -1,5 +1,3 @@
-#include "afdo/formats/gcov/gcov_functions.h"
-
 #include <algorithm>
 
 #include "absl/base/attributes.h"
@@ -7,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcov/gcov_layout.h"
+#include "afdo/formats/gcov/gcov_sections.h"
 #include "afdo/io/words.h"
 
 namespace afdo::gcov {

@@ -1,10 +1,9 @@
-#include "afdo/formats/gcov/gcov_names.h"
-
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcov/gcov_layout.h"
+#include "afdo/formats/gcov/gcov_sections.h"
 #include "afdo/formats/gcov/local_names.h"
 
 namespace afdo::gcov {

@@ -1,39 +1,13 @@
-#include "afdo/formats/gcov/gcov_reader.h"
-
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/formats/gcov/gcov_functions.h"
+#include "afdo/formats/gcov/gcov_format.h"
 #include "afdo/formats/gcov/gcov_layout.h"
-#include "afdo/formats/gcov/gcov_names.h"
-#include "afdo/formats/gcov/timestamp_layout.h"
-#include "afdo/io/gcov_magic.h"
+#include "afdo/formats/gcov/gcov_sections.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
 namespace gcov {
 namespace {
-
-absl::Status ReadHeader(WordCursor& cursor, FileInfo& info) {
-  info.foreign_byte_order = cursor.order() != std::endian::native;
-  cursor.U32("the header");
-  const uint32_t version = cursor.U32("the header");
-  if (const std::optional<Format> format = GcovFormatOfVersion(version)) {
-    info.format = *format;
-  } else if (IsGccRelease(version)) {
-    cursor.RejectLastWord(
-        "this is an instrumented .gcda profile, which cannot be mixed with "
-        "sampled profiles");
-  } else if (version == 4) {
-    cursor.RejectLastWord(
-        "gcov version 4 is a proposal that no GCC release reads; write the "
-        "profile with create_gcov -gcov_version=3");
-  } else {
-    cursor.RejectLastWord(absl::StrFormat("unknown gcov version %#x", version));
-  }
-  cursor.U32("the header");
-  return cursor.status();
-}
 
 bool NextWordIs(WordCursor& cursor, uint32_t word) {
   return cursor.input().Fill(4) &&
@@ -106,10 +80,20 @@ absl::Status ReadTrailer(WordCursor& cursor) {
 }  // namespace
 }  // namespace gcov
 
+bool IsGcovFile(Input& input, Format format) {
+  if (!input.Fill(8)) return false;
+  const std::optional<std::endian> order = OrderOfMagic(input.window());
+  return order &&
+         LoadU32(input.window().data() + 4, *order) == GcovVersionOf(format);
+}
+
 absl::Status ReadGcov(Input& input, const ReadTarget& target) {
   FileInfo& info = target.info;
+  if (!IsGcovFile(input, info.format))
+    return input.Error(0, "the file has changed");
   WordCursor cursor(input, *OrderOfMagic(input.window()));
-  AFDO_RETURN_IF_ERROR(gcov::ReadHeader(cursor, info));
+  info.foreign_byte_order = cursor.order() != std::endian::native;
+  cursor.Bytes(12, "the header");
   if (info.format == Format::kGcov3 &&
       gcov::NextWordIs(cursor, gcov::kSummaryTag)) {
     info.stored_summary = gcov::ReadSummary(cursor);

@@ -1,5 +1,3 @@
-#include "afdo/formats/gcov/gcov_writer.h"
-
 #include <algorithm>
 #include <cstring>
 #include <vector>
@@ -8,9 +6,10 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/gcov/gcov_format.h"
 #include "afdo/formats/gcov/gcov_layout.h"
-#include "afdo/io/gcov_magic.h"
 #include "afdo/io/words.h"
+#include "gcov_model/canonicalize.h"
 #include "gcov_model/summary.h"
 
 namespace afdo {
@@ -100,8 +99,9 @@ std::vector<absl::string_view> NamesWithSeveralFiles(
 }
 
 // A symbol's index is its id plus 1, because name 0 is reserved and empty.
-absl::Status WriteNames(const SymbolTable& symbols, const WriteOptions& options,
+absl::Status WriteNames(const Profile& profile, const WriteOptions& options,
                         Buffer& out, ByteSink& sink) {
+  const SymbolTable& symbols = profile.symbols;
   const Format format = options.format;
   out.StartSection(kNamesTag);
   std::vector<uint32_t> file_index;
@@ -111,7 +111,7 @@ absl::Status WriteNames(const SymbolTable& symbols, const WriteOptions& options,
     if (HasFiles(format)) to.U32(file_index[file]);
   };
   std::vector<absl::string_view> shared;
-  if (options.list_shared_names_without_file)
+  if (profile.lists_shared_names_without_file)
     shared = NamesWithSeveralFiles(symbols);
   out.U32(1 + symbols.size() + shared.size());
   put("", kNoFile, out);
@@ -127,7 +127,7 @@ absl::Status WriteNames(const SymbolTable& symbols, const WriteOptions& options,
           if ((!HasFiles(format) && symbols.file(id) != kNoFile) ||
               absl::StrContains(symbols.name(id), '\0')) {
             return absl::FailedPreconditionError(
-                absl::StrCat(FormatName(format), " cannot hold the symbol ",
+                absl::StrCat("this version of gcov cannot hold the symbol ",
                              symbols.Describe(id)));
           }
           put(symbols.name(id), symbols.file(id), buffers[worker]);
@@ -226,9 +226,10 @@ void PutTrailer(const Statistics& statistics, Buffer& out) {
 }  // namespace
 }  // namespace gcov
 
-absl::StatusOr<WriteReport> WriteGcov(const Profile& profile,
+absl::StatusOr<WriteReport> WriteGcov(Profile& profile,
                                       const WriteOptions& options,
                                       ByteSink& sink) {
+  Canonicalize(profile, options.jobs);
   const Statistics statistics = Summarize(profile, kMaxGccCount, options.jobs);
   gcov::Buffer out;
   out.U32(kGcovMagic);
@@ -236,7 +237,7 @@ absl::StatusOr<WriteReport> WriteGcov(const Profile& profile,
   out.U32(0);
   if (options.format == Format::kGcov3)
     gcov::PutSummary(statistics.summary, out);
-  AFDO_RETURN_IF_ERROR(gcov::WriteNames(profile.symbols, options, out, sink));
+  AFDO_RETURN_IF_ERROR(gcov::WriteNames(profile, options, out, sink));
   out.StartSection(gcov::kFunctionsTag);
   out.U32(profile.functions.size());
   AFDO_RETURN_IF_ERROR(out.FlushTo(sink));

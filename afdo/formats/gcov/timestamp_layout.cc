@@ -1,10 +1,8 @@
-#include "afdo/formats/gcov/timestamp_layout.h"
-
 #include <optional>
 #include <vector>
 
-#include "afdo/formats/gcov/gcov_functions.h"
 #include "afdo/formats/gcov/gcov_layout.h"
+#include "afdo/formats/gcov/gcov_sections.h"
 
 namespace afdo::gcov {
 namespace {

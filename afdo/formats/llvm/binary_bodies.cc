@@ -46,14 +46,14 @@ void BodyDecoder::ReadCounts(Cursor& cursor, Function& function) {
       });
 }
 
-void BodyDecoder::ReadMetadata(Cursor& cursor, MetadataShape shape,
+void BodyDecoder::ReadMetadata(Cursor& cursor, MetadataFields fields,
                                Function& function) {
-  ReadTree(cursor, shape.inlined_bodies, function,
+  ReadTree(cursor, fields.inlined_bodies, function,
            [&](Cursor& in, RecordAppender& records, uint32_t body) {
              function.extras.resize(records.size());
              BodyExtras& extras = function.extras[body];
-             if (shape.checksums) extras.checksum = in.Number();
-             if (shape.attributes) extras.attributes = in.Number32();
+             if (fields.checksums) extras.checksum = in.Number();
+             if (fields.attributes) extras.attributes = in.Number32();
            });
 }
 
@@ -96,7 +96,7 @@ void BodyEncoder::PutCounts(const Function& function, std::string& out) {
   out.append(bytes_.data(), at - bytes_.data());
 }
 
-void BodyEncoder::PutMetadata(const Function& function, MetadataShape shape,
+void BodyEncoder::PutMetadata(const Function& function, MetadataFields fields,
                               std::string& out) {
   CountChildren(function);
   for (size_t i = 0; i < function.records.size(); ++i) {
@@ -109,9 +109,9 @@ void BodyEncoder::PutMetadata(const Function& function, MetadataShape shape,
     }
     const BodyExtras extras =
         function.extras.empty() ? BodyExtras() : function.extras[i];
-    if (shape.checksums) AppendVarints(out, {extras.checksum});
-    if (shape.attributes) AppendVarints(out, {extras.attributes});
-    if (!shape.inlined_bodies) return;
+    if (fields.checksums) AppendVarints(out, {extras.checksum});
+    if (fields.attributes) AppendVarints(out, {extras.attributes});
+    if (!fields.inlined_bodies) return;
     AppendVarints(out, {children_[i].bodies});
   }
 }

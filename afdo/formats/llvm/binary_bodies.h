@@ -17,7 +17,7 @@
 namespace afdo::llvm {
 
 // What the metadata section has for each body.
-struct MetadataShape {
+struct MetadataFields {
   bool checksums = false;
   bool attributes = false;
   bool inlined_bodies = false;
@@ -33,7 +33,7 @@ class BodyDecoder {
   void ReadCounts(Cursor& cursor, Function& function);
 
   // Inlined bodies are repeated, without counts, for the merge to join.
-  void ReadMetadata(Cursor& cursor, MetadataShape shape, Function& function);
+  void ReadMetadata(Cursor& cursor, MetadataFields fields, Function& function);
 
  private:
   // A body that has callsites still to be read.
@@ -58,7 +58,7 @@ class alignas(64) BodyEncoder {
       : indices_(indices) {}
 
   void PutCounts(const Function& function, std::string& out);
-  void PutMetadata(const Function& function, MetadataShape shape,
+  void PutMetadata(const Function& function, MetadataFields fields,
                    std::string& out);
 
  private:

@@ -1,12 +1,12 @@
-#include "afdo/formats/llvm/binary_reader.h"
-
 #include <algorithm>
 #include <deque>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/binary_bodies.h"
+#include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/llvm/sections.h"
 #include "afdo/io/compression.h"
@@ -25,6 +25,10 @@ Summary ReadSummary(Cursor& in) {
   return summary;
 }
 
+uint64_t MagicOf(Format format) {
+  return format == Format::kLlvmBinary ? kBinaryMagic : kExtBinaryMagic;
+}
+
 class BinaryReader {
  public:
   BinaryReader(const Input& input, const ReadTarget& target)
@@ -38,12 +42,18 @@ class BinaryReader {
         target_.info.stored_summary.emplace(ReadSummary(in));
     AFDO_RETURN_IF_ERROR(part("summary").Check(in));
     AFDO_RETURN_IF_ERROR(ReadNames(part("name table"), in));
-    AFDO_RETURN_IF_ERROR(ReadFunctions(part("functions"), in));
+    uint64_t functions = 0;
+    uint64_t bodies = 0;
+    AFDO_RETURN_IF_ERROR(
+        ReadFunctions(part("functions"), in, [&](Function& function) {
+          ++functions;
+          bodies += std::ranges::count_if(function.records, &Record::is_body);
+          return target_.add(function);
+        }));
     // Only the summary shows a cut between two functions. Old versions of LLVM
     // counted inlined bodies in it too.
-    if (functions_ < summary.num_functions &&
-        bodies_ != summary.num_functions) {
-      return input_.Truncated(absl::StrCat("function ", functions_ + 1, " of ",
+    if (functions < summary.num_functions && bodies != summary.num_functions) {
+      return input_.Truncated(absl::StrCat("function ", functions + 1, " of ",
                                            summary.num_functions));
     }
     return absl::OkStatus();
@@ -52,10 +62,10 @@ class BinaryReader {
   absl::Status ReadExtensible(Cursor table) {
     AFDO_ASSIGN_OR_RETURN(std::vector<Section> sections,
                           ReadSections(input_, table));
-    // Each may need the ones before it. The offset table adds nothing.
+    // Each may need the ones before it.
     for (const uint64_t type :
          {kSummarySection, kNamesSection, kContextsSection, kMetadataSection,
-          kSymbolListSection, kFunctionsSection}) {
+          kSymbolListSection, kOffsetsSection, kFunctionsSection}) {
       for (Section& section : sections) {
         if (section.type() != type || section.empty()) continue;
         AFDO_ASSIGN_OR_RETURN(Cursor in, section.Open());
@@ -91,8 +101,11 @@ class BinaryReader {
             std::make_shared<std::string>(in.place(), in.remaining());
         while (in.remaining() != 0) in.String();
         return absl::OkStatus();
+      case kOffsetsSection:
+        ReadOffsets(in);
+        return absl::OkStatus();
       default:
-        return ReadFunctions(section, in);
+        return ReadInPieces(section, in);
     }
   }
 
@@ -150,47 +163,74 @@ class BinaryReader {
     return traits_.context_sensitive ? contexts_ : symbols_;
   }
 
-  // Reads a function's index, and makes `function_` its bare body.
-  size_t StartFunction(Cursor& in) {
+  // Reads a function's index, and makes `function` its bare body.
+  size_t StartFunction(Cursor& in, Function& function) const {
     const size_t root =
         in.NumberBelow(roots().size(), "a name index is out of range");
-    function_.records.assign(1,
-                             Record::Body(0, 0, in.ok() ? roots()[root] : 0));
-    function_.extras.clear();
+    function.records.assign(1, Record::Body(0, 0, in.ok() ? roots()[root] : 0));
+    function.extras.clear();
     return root;
   }
 
   // Checks the section, and notes where each function's entry is.
   void IndexMetadata(const Section& section, Cursor& in) {
     traits_.probe_based = section.has(kMetadataChecksums);
-    shape_ = {.checksums = traits_.probe_based,
-              .attributes = section.has(kMetadataAttributes),
-              .inlined_bodies = !traits_.context_sensitive};
+    fields_ = {.checksums = traits_.probe_based,
+               .attributes = section.has(kMetadataAttributes),
+               .inlined_bodies = !traits_.context_sensitive};
     BodyDecoder decoder(symbols_);
-    while (in.remaining() != 0) {
-      const size_t root = StartFunction(in);
+    for (Function function; in.remaining() != 0;) {
+      const size_t root = StartFunction(in, function);
       if (!metadata_.emplace(root, in).second)
         in.Fail("a function is repeated");
-      decoder.ReadMetadata(in, shape_, function_);
+      decoder.ReadMetadata(in, fields_, function);
     }
   }
 
-  absl::Status ReadFunctions(const Section& section, Cursor& in) {
-    BodyDecoder decoder(symbols_);
+  void ReadOffsets(Cursor& in) {
+    std::vector<uint64_t> offsets(in.Number() == 0 ? 0 : 1);
     while (in.remaining() != 0) {
-      function_.head_count = in.Number();
-      function_.timestamp = 0;
-      const size_t root = StartFunction(in);
-      decoder.ReadCounts(in, function_);
+      in.Number();
+      offsets.push_back(in.Number());
+    }
+    std::ranges::sort(offsets);
+    if (!offsets.empty()) offset_tables_.push_back(std::move(offsets));
+  }
+
+  // Each section of functions has a table of where they start.
+  absl::Status ReadInPieces(const Section& section, Cursor& in) {
+    std::vector<uint64_t> cuts = {0};
+    if (!offset_tables_.empty()) {
+      for (const uint64_t offset : offset_tables_.front()) {
+        if (offset >= cuts.back() + Input::kPieceSize &&
+            offset < in.remaining())
+          cuts.push_back(offset);
+      }
+      offset_tables_.pop_front();
+    }
+    cuts.push_back(in.remaining());
+    const char* const start = std::exchange(in, Cursor({})).place();
+    return TryParallelFor(cuts.size() - 1, target_.jobs, [&](size_t i, int) {
+      return ReadFunctions(section,
+                           Cursor({start + cuts[i], cuts[i + 1] - cuts[i]}),
+                           target_.add);
+    });
+  }
+
+  absl::Status ReadFunctions(const Section& section, Cursor in,
+                             decltype(ReadTarget::add) add) const {
+    BodyDecoder decoder(symbols_);
+    for (Function function; in.remaining() != 0;) {
+      function.head_count = in.Number();
+      function.timestamp = 0;
+      const size_t root = StartFunction(in, function);
+      decoder.ReadCounts(in, function);
       AFDO_RETURN_IF_ERROR(section.Check(in));
-      ++functions_;
-      if (target_.info.format == Format::kLlvmBinary) {
-        bodies_ += std::ranges::count_if(function_.records, &Record::is_body);
+      if (const auto entry = metadata_.find(root); entry != metadata_.end()) {
+        Cursor metadata = entry->second;
+        decoder.ReadMetadata(metadata, fields_, function);
       }
-      if (auto entry = metadata_.extract(root)) {
-        decoder.ReadMetadata(entry.mapped(), shape_, function_);
-      }
-      AFDO_RETURN_IF_ERROR(target_.add(function_));
+      AFDO_RETURN_IF_ERROR(add(function));
     }
     return absl::OkStatus();
   }
@@ -203,33 +243,25 @@ class BinaryReader {
   std::deque<absl::AlphaNum> spelled_hashes_;
   std::vector<SymbolId> symbols_;
   std::vector<SymbolId> contexts_;
-  MetadataShape shape_;
+  MetadataFields fields_;
   absl::flat_hash_map<size_t, Cursor> metadata_;
 
-  Function function_;
-  uint64_t functions_ = 0;
-  uint64_t bodies_ = 0;
+  std::deque<std::vector<uint64_t>> offset_tables_;
 };
 
 }  // namespace
 }  // namespace llvm
 
-bool HasLlvmBinaryMagic(absl::string_view start) {
-  return (llvm::Cursor(start).Number() & ~uint64_t{0xff}) == llvm::kMagic;
+bool IsLlvmBinary(Input& input, Format format) {
+  return llvm::Cursor(input.window()).Number() == llvm::MagicOf(format);
 }
 
 absl::Status ReadLlvmBinary(Input& input, const ReadTarget& target) {
   AFDO_ASSIGN_OR_RETURN(const absl::string_view file, input.ReadAll());
   llvm::Cursor in(file);
-  const uint64_t magic = in.Number();
-  if (magic == llvm::kCompactMagic) {
-    return input.Error(0,
-                       "this is LLVM's withdrawn compact binary encoding; "
-                       "convert it with llvm-profdata 16 or older");
-  }
-  if (magic != llvm::kBinaryMagic && magic != llvm::kExtBinaryMagic) {
-    return input.Error(0, "an unknown encoding of an LLVM sample profile");
-  }
+  const Format format = target.info.format;
+  if (in.Number() != llvm::MagicOf(format))
+    return input.Error(0, "the file has changed");
   const uint64_t place = in.place() - file.data();
   const uint64_t version = in.Number();
   if (!in.ok()) return input.Truncated("the header");
@@ -237,10 +269,9 @@ absl::Status ReadLlvmBinary(Input& input, const ReadTarget& target) {
     return input.Error(
         place, absl::StrCat("unknown LLVM sample profile version ", version));
   }
-  const bool raw = magic == llvm::kBinaryMagic;
-  target.info.format = raw ? Format::kLlvmBinary : Format::kLlvmExtBinary;
   llvm::BinaryReader reader(input, target);
-  return raw ? reader.ReadRaw(in) : reader.ReadExtensible(in);
+  return format == Format::kLlvmBinary ? reader.ReadRaw(in)
+                                       : reader.ReadExtensible(in);
 }
 
 }  // namespace afdo

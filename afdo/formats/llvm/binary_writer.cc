@@ -1,5 +1,3 @@
-#include "afdo/formats/llvm/binary_writer.h"
-
 #include <algorithm>
 
 #include "absl/strings/match.h"
@@ -7,8 +5,9 @@
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/binary_bodies.h"
+#include "afdo/formats/llvm/encodings.h"
+#include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/llvm_layout.h"
-#include "afdo/formats/llvm/llvm_summary.h"
 #include "afdo/formats/llvm/sections.h"
 #include "gcov_model/llvm_names.h"
 
@@ -132,20 +131,20 @@ bool HasAttributes(const Function& function) {
 OutputSection MetadataSection(const Profile& profile,
                               const NameTables& tables) {
   const LlvmTraits& traits = profile.llvm;
-  const MetadataShape shape = {
+  const MetadataFields fields = {
       .checksums = traits.probe_based,
       .attributes = traits.context_sensitive || traits.pre_inlined ||
                     std::ranges::any_of(profile.functions, HasAttributes),
       .inlined_bodies = !traits.context_sensitive};
   OutputSection section = {kMetadataSection,
-                           FlagIf(shape.checksums, kMetadataChecksums) |
-                               FlagIf(shape.attributes, kMetadataAttributes)};
+                           FlagIf(fields.checksums, kMetadataChecksums) |
+                               FlagIf(fields.attributes, kMetadataAttributes)};
   if (section.flags == 0) return section;
   std::string& out = section.pieces.emplace_back();
   BodyEncoder encoder(tables.name_index);
   for (const Function& function : profile.functions) {
     AppendVarints(out, {tables.function_index[function.symbol()]});
-    encoder.PutMetadata(function, shape, out);
+    encoder.PutMetadata(function, fields, out);
   }
   return section;
 }

@@ -1,9 +1,8 @@
-#include "afdo/formats/llvm/llvm_summary.h"
-
 #include <algorithm>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "gcov_model/llvm_names.h"
 #include "gcov_model/record_union.h"

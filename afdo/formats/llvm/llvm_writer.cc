@@ -1,20 +1,20 @@
-#include "afdo/formats/llvm/llvm_writer.h"
-
 #include <algorithm>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/formats/llvm/binary_writer.h"
+#include "afdo/formats/llvm/encodings.h"
 #include "afdo/formats/llvm/hashed_names.h"
+#include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/name_tables.h"
-#include "afdo/formats/llvm/text_writer.h"
 #include "gcov_model/canonicalize.h"
 
 namespace afdo {
 
-absl::StatusOr<WriteReport> WriteLlvm(Profile& profile, WriteOptions options,
+absl::StatusOr<WriteReport> WriteLlvm(Profile& profile,
+                                      const WriteOptions& asked,
                                       ByteSink& sink) {
+  WriteOptions options = asked;
   options.hash_names =
       options.format == Format::kLlvmExtBinary &&
       (options.hash_names || UsesHashedNames(profile, options.jobs));
@@ -25,7 +25,7 @@ absl::StatusOr<WriteReport> WriteLlvm(Profile& profile, WriteOptions options,
   for (SymbolId id = 0; id < profile.symbols.size(); ++id) {
     if (profile.symbols.file(id) != kNoFile) {
       return absl::FailedPreconditionError(
-          absl::StrCat(FormatName(options.format), " cannot hold the symbol ",
+          absl::StrCat("LLVM's formats cannot hold the symbol ",
                        profile.symbols.Describe(id)));
     }
   }

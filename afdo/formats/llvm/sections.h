@@ -8,8 +8,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "afdo/base/raw_vector.h"
+#include "afdo/formats/format.h"
 #include "afdo/formats/llvm/varint.h"
-#include "afdo/formats/writer.h"
 #include "afdo/io/byte_stream.h"
 #include "afdo/io/input.h"
 

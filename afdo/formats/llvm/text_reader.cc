@@ -1,5 +1,3 @@
-#include "afdo/formats/llvm/text_reader.h"
-
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -7,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/llvm/record_appender.h"
 #include "afdo/formats/llvm/text_scan.h"
@@ -274,8 +273,28 @@ class TextReader {
 }  // namespace
 }  // namespace llvm
 
+bool IsLlvmText(Input& input, Format /*format*/) {
+  for (size_t start = 0;;) {
+    const absl::string_view rest = input.window().substr(start);
+    const size_t end = rest.find_first_of({"\n\r\0", 3});
+    if (end == rest.npos && input.Fill(input.window().size() + 1)) {
+      input.Fill(2 * input.window().size());
+      continue;
+    }
+    absl::string_view line = input.window().substr(start, end);
+    if (end != rest.npos && rest[end] == '\0') return false;
+    line = absl::StripAsciiWhitespace(absl::StripPrefix(line, kByteOrderMark));
+    Count count;
+    if (!line.empty() && line.front() != '#')
+      return llvm::TakeLastCount(line, count) &&
+             llvm::TakeLastCount(line, count);
+    if (end == rest.npos) return false;
+    start += end + 1;
+  }
+}
+
 absl::Status ReadLlvmText(Input& input, const ReadTarget& target) {
-  target.info.format = Format::kLlvmText;
+  input.Fill(Input::kPieceSize);
   return llvm::TextReader(input, target).Read();
 }
 

@@ -1,5 +1,3 @@
-#include "afdo/formats/llvm/text_writer.h"
-
 #include <algorithm>
 #include <charconv>
 #include <cstring>
@@ -9,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/llvm/encodings.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/io/text_file.h"
 #include "gcov_model/llvm_names.h"

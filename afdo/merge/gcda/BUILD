@@ -2,12 +2,7 @@ load("//tools:build_defs.bzl", "afdo_library", "afdo_tests")
 
 afdo_library(
     name = "gcda",
-    visibility = [
-        "//:__pkg__",
-        "//afdo/analysis:__subpackages__",
-        "//afdo/cli:__subpackages__",
-        "//tools:__subpackages__",
-    ],
+    visibility = ["//afdo:merge_users"],
     deps = [
         "//afdo/formats/gcda",
         "//afdo/merge",

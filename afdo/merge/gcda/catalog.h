@@ -1,7 +1,6 @@
 #ifndef AFDO_MERGE_GCDA_CATALOG_H_
 #define AFDO_MERGE_GCDA_CATALOG_H_
 
-#include <deque>
 #include <map>
 #include <mutex>
 #include <string>
@@ -9,8 +8,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
-#include "afdo/io/input.h"
-#include "afdo/merge/merge_input.h"
+#include "afdo/inputs/input_set.h"
 #include "gcov_model/gcda/gcda_file.h"
 
 namespace afdo {
@@ -20,7 +18,7 @@ namespace afdo {
 class GcdaCatalog {
  public:
   // One input's copy of one file. A stream has a copy for each run.
-  struct Source {
+  struct Copy {
     size_t file;
     size_t input;
     absl::string_view held;  // Empty if the copy is on disk.
@@ -29,10 +27,11 @@ class GcdaCatalog {
   };
 
   // `inputs` must outlive this.
-  explicit GcdaCatalog(std::vector<MergeInput>& inputs) : inputs_(inputs) {}
+  explicit GcdaCatalog(InputSet& inputs)
+      : set_(inputs), inputs_(inputs.reports) {}
 
-  // Looks into each input that is used, but not into an `output` inside one.
-  absl::Status Build(const MergeOptions& options, const std::string& output);
+  // Looks into each input that is used.
+  absl::Status Build(const MergeOptions& options);
 
   // Forgets the files that only inputs which were left out have.
   void Prune();
@@ -44,36 +43,34 @@ class GcdaCatalog {
   const std::string& PathOf(size_t file) const { return files_[file].path; }
 
   // The copies in inputs that are used: all of them, or one.
-  std::vector<Source> SourcesOf(size_t file) const;
-  void AppendSources(size_t file, size_t input,
-                     std::vector<Source>& sources) const;
+  std::vector<Copy> CopiesOf(size_t file) const;
+  void AppendCopies(size_t file, size_t input, std::vector<Copy>& copies) const;
 
   // For messages.
-  std::string NameOf(const Source& source) const;
+  std::string NameOf(const Copy& copy) const;
   // `digest`, if any, is given the bytes of a copy on disk.
-  absl::Status Read(const Source& source, GcdaFile& file,
+  absl::Status Read(const Copy& copy, GcdaFile& file,
                     Digest* digest = nullptr) const;
 
  private:
   struct File {
     std::string path;
     std::vector<bool> on_disk;  // For each input.
-    std::vector<Source> held;   // In order of input.
+    std::vector<Copy> held;     // In order of input.
   };
 
-  absl::Status AddDirectory(size_t input, const std::string& output);
-  absl::Status AddFile(size_t input, bool describe);
+  absl::Status AddInput(size_t input);
   absl::Status AddStream(size_t input, absl::string_view bytes);
-  File& FileAt(const std::string& path);
+  File& FileAt(absl::string_view path);
   absl::Status CheckLoneFiles();
 
-  std::vector<MergeInput>& inputs_;
+  InputSet& set_;
+  std::vector<InputReport>& inputs_;
   std::vector<File> files_;
-  std::deque<std::string> held_;
   bool is_tree_ = false;
 
   std::mutex mutex_;  // For Build().
-  std::map<std::string, File> found_;
+  std::map<std::string, File, std::less<>> found_;
 };
 
 }  // namespace afdo

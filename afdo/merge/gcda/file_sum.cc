@@ -19,18 +19,18 @@ uint32_t Extend(std::vector<T>& items, uint32_t more) {
 
 absl::Status FileSum::Add(const GcdaFile& file, const std::string& name,
                           Weight weight) {
-  AFDO_RETURN_IF_ERROR(shape_.Admit(file, name));
-  begins_.resize(shape_.records().size(), kNotStored);
+  AFDO_RETURN_IF_ERROR(outline_.Admit(file, name));
+  begins_.resize(outline_.records().size(), kNotStored);
   counters_.reserve(file.counters.size());
   for (const GcdaSummary& summary : file.summaries)
     summaries_.Add(summary, weight);
   for (size_t i = 0; i < file.functions.size(); ++i) {
-    uint32_t ours = shape_.functions()[i].records_begin;
+    uint32_t ours = outline_.functions()[i].records_begin;
     for (const CounterRecord& record : file.RecordsOf(file.functions[i])) {
-      const uint32_t size = shape_.records()[ours].size;
+      const uint32_t size = outline_.records()[ours].size;
       uint32_t& begin = begins_[ours++];
       if (!record.is_stored()) continue;
-      const CounterKind& kind = *shape_.kinds()[record.index];
+      const CounterKind& kind = *outline_.kinds()[record.index];
       if (kind.has_value_sites()) {
         if (begin == kNotStored) begin = Extend(sites_, size);
         AddSites(kind.rule, file.CountersOf(record), weight, begin);
@@ -72,8 +72,8 @@ void FileSum::AddSites(CounterRule rule, absl::Span<const Count> counters,
 double FileSum::HottestArc() const {
   double hottest = 0;
   for (size_t i = 0; i < begins_.size(); ++i) {
-    const auto [index, size] = shape_.records()[i];
-    if (shape_.kinds()[index]->counter != Counter::kArcs ||
+    const auto [index, size] = outline_.records()[i];
+    if (outline_.kinds()[index]->counter != Counter::kArcs ||
         begins_[i] == kNotStored) {
       continue;
     }
@@ -96,13 +96,13 @@ inline Count FileSum::Round(const WeightedCount& count) {
 }
 
 void FileSum::FinishRecord(uint32_t record, GcdaFile& file) {
-  const auto [index, size] = shape_.records()[record];
+  const auto [index, size] = outline_.records()[record];
   const uint32_t begin = begins_[record];
   if (begin == kNotStored) {
     file.records.push_back({index, size, kNotStored});
     return;
   }
-  const CounterKind& kind = *shape_.kinds()[index];
+  const CounterKind& kind = *outline_.kinds()[index];
   const auto start = static_cast<uint32_t>(file.counters.size());
   if (kind.has_value_sites()) {
     auto value = std::ranges::lower_bound(
@@ -135,10 +135,10 @@ Inexactness FileSum::Finish(GcdaFile& file) {
   std::ranges::sort(sorted_values_);
 
   file.Clear();
-  file.header = shape_.header();
+  file.header = outline_.header();
   file.summaries = summaries_.Finish();
-  file.indexes = shape_.indexes();
-  for (const GcdaFunction& known : shape_.functions()) {
+  file.indexes = outline_.indexes();
+  for (const GcdaFunction& known : outline_.functions()) {
     GcdaFunction& function = file.functions.emplace_back(known);
     function.records_begin = file.records.size();
     for (uint32_t i = known.records_begin; i < known.records_end; ++i)

@@ -7,10 +7,10 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
-#include "afdo/merge/gcda/file_shape.h"
+#include "afdo/merge/gcda/file_outline.h"
 #include "afdo/merge/gcda/summary_sum.h"
-#include "afdo/merge/weight.h"
 #include "gcov_model/gcda/gcda_file.h"
+#include "gcov_model/weight.h"
 
 namespace afdo {
 
@@ -49,9 +49,9 @@ class FileSum {
   Count Round(const WeightedCount& count);
   void FinishRecord(uint32_t record, GcdaFile& file);
 
-  FileShape shape_;
+  FileOutline outline_;
   SummarySum summaries_;
-  // For each of the shape's records, where it starts in counters_ or sites_.
+  // For each of the outline's records, where it starts in counters_ or sites_.
   std::vector<uint32_t> begins_;
   std::vector<WeightedCount> counters_;
   std::vector<Site> sites_;

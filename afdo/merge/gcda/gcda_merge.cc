@@ -5,21 +5,23 @@
 
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/inputs/weigh_inputs.h"
 #include "afdo/merge/gcda/survey.h"
-#include "afdo/merge/weigh_inputs.h"
 
 namespace afdo {
 
-absl::Status GcdaMerge::Plan(const GcdaScaling& scaling,
-                             const std::string& output) {
-  AFDO_RETURN_IF_ERROR(WeighInputs(options_, inputs_, [&] {
-    AFDO_RETURN_IF_ERROR(catalog_.Build(options_, output));
+absl::Status GcdaMerge::Plan(const GcdaScaling& scaling) {
+  if (scaling.scale && scaling.hottest_arc)
+    return absl::InvalidArgumentError(
+        "--scale and --scale-to-max exclude each other");
+  AFDO_RETURN_IF_ERROR(WeighInputs(options_, set_, [&] {
+    AFDO_RETURN_IF_ERROR(catalog_.Build(options_));
     return options_.needs_survey() || options_.describe_inputs
                ? SurveyGcda(catalog_, options_, inputs_)
                : absl::OkStatus();
   }));
   catalog_.Prune();
-  AFDO_RETURN_IF_ERROR(ScaleWeights(scaling.scale));
+  AFDO_RETURN_IF_ERROR(ScaleWeights(scaling.scale.value_or(1)));
   if (!scaling.hottest_arc.has_value()) return absl::OkStatus();
 
   std::mutex mutex;
@@ -36,7 +38,7 @@ absl::Status GcdaMerge::Plan(const GcdaScaling& scaling,
 }
 
 absl::Status GcdaMerge::ScaleWeights(double factor) {
-  for (MergeInput& input : inputs_) {
+  for (InputReport& input : inputs_) {
     AFDO_ASSIGN_OR_RETURN(input.weight, input.weight.Times(factor));
   }
   return absl::OkStatus();
@@ -54,21 +56,20 @@ absl::Status GcdaMerge::SumEachFile(OnAdded on_added, OnSummed on_summed) {
   std::vector<GcdaFile> files(options_.jobs);
   return TryParallelFor(
       catalog_.size(), options_.jobs, [&](size_t index, int worker) {
-        const std::vector<GcdaCatalog::Source> sources =
-            catalog_.SourcesOf(index);
+        const std::vector<GcdaCatalog::Copy> copies = catalog_.CopiesOf(index);
         FileSum sum;
         const auto read = [&](size_t i, int reader) {
-          return catalog_.Read(sources[i], files[worker + reader]);
+          return catalog_.Read(copies[i], files[worker + reader]);
         };
         const auto add = [&](size_t i, int reader) {
           const GcdaFile& file = files[worker + reader];
-          AFDO_RETURN_IF_ERROR(sum.Add(file, catalog_.NameOf(sources[i]),
-                                       inputs_[sources[i].input].weight));
-          on_added(sources[i].input, file);
+          AFDO_RETURN_IF_ERROR(sum.Add(file, catalog_.NameOf(copies[i]),
+                                       inputs_[copies[i].input].weight));
+          on_added(copies[i].input, file);
           return absl::OkStatus();
         };
         AFDO_RETURN_IF_ERROR(
-            ParallelPipeline(sources.size(), readers, read, add));
+            ParallelPipeline(copies.size(), readers, read, add));
         return on_summed(index, sum, files[worker]);
       });
 }
@@ -76,7 +77,7 @@ absl::Status GcdaMerge::SumEachFile(OnAdded on_added, OnSummed on_summed) {
 absl::StatusOr<Inexactness> GcdaMerge::Run(Consumer consume) {
   size_t copies = 0;
   for (size_t i = 0; i < catalog_.size(); ++i)
-    copies += catalog_.SourcesOf(i).size();
+    copies += catalog_.CopiesOf(i).size();
   std::mutex mutex;
   size_t added = 0;
   Inexactness all;

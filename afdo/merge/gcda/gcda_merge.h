@@ -7,16 +7,16 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "afdo/inputs/merge_input.h"
 #include "afdo/merge/gcda/catalog.h"
 #include "afdo/merge/gcda/file_sum.h"
-#include "afdo/merge/merge_input.h"
 
 namespace afdo {
 
 // Factors for the whole merge. They go into the weights, so counts are still
 // rounded only once.
 struct GcdaScaling {
-  double scale = 1;
+  std::optional<double> scale;
   // Makes the hottest arc this large.
   std::optional<Count> hottest_arc;
 };
@@ -31,13 +31,14 @@ class GcdaMerge {
       absl::FunctionRef<absl::Status(size_t index, const GcdaFile& file)>;
 
   // Both must outlive this. What is found about each input is filled in.
-  GcdaMerge(std::vector<MergeInput>& inputs, const MergeOptions& options)
-      : inputs_(inputs), options_(options), catalog_(inputs) {}
+  GcdaMerge(InputSet& inputs, const MergeOptions& options)
+      : set_(inputs),
+        inputs_(inputs.reports),
+        options_(options),
+        catalog_(inputs) {}
 
-  // Finds the files, leaves out bad inputs and makes the weights effective. A
-  // directory `output` that lies inside an input is not part of that input.
-  absl::Status Plan(const GcdaScaling& scaling = {},
-                    const std::string& output = "");
+  // Leaves out bad inputs and makes the weights effective.
+  absl::Status Plan(const GcdaScaling& scaling = {});
 
   bool is_tree() const { return catalog_.is_tree(); }
   // Relative and sorted. Lone files merge into one with the empty path.
@@ -53,7 +54,8 @@ class GcdaMerge {
   absl::Status SumEachFile(OnAdded on_added, OnSummed on_summed);
   absl::Status ScaleWeights(double factor);
 
-  std::vector<MergeInput>& inputs_;
+  InputSet& set_;
+  std::vector<InputReport>& inputs_;
   const MergeOptions& options_;
   GcdaCatalog catalog_;
 };

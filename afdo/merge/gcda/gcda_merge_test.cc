@@ -29,10 +29,12 @@ std::string Fixture(int gcc, absl::string_view tree) {
   return absl::StrCat("testdata/gcda/gcc", gcc, "/", tree);
 }
 
-absl::StatusOr<GcdaTree> Merge(std::vector<MergeInput> inputs,
+absl::StatusOr<GcdaTree> Merge(const std::vector<MergeInput>& inputs,
                                const MergeOptions& options = {},
                                const GcdaScaling& scaling = {}) {
-  GcdaMerge merge(inputs, options);
+  AFDO_ASSIGN_OR_RETURN(InputSet found,
+                        FindInputs(inputs, options, Kind::kGcda));
+  GcdaMerge merge(found, options);
   AFDO_RETURN_IF_ERROR(merge.Plan(scaling));
   const std::vector<std::string> paths = merge.paths();
   GcdaTree tree;

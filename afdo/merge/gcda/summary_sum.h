@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "afdo/merge/weight.h"
 #include "gcov_model/gcda/gcda_file.h"
+#include "gcov_model/weight.h"
 
 namespace afdo {
 

@@ -8,14 +8,14 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/merge/gcda/file_shape.h"
+#include "afdo/merge/gcda/file_outline.h"
 
 namespace afdo {
 namespace {
 
-using Source = GcdaCatalog::Source;
+using Copy = GcdaCatalog::Copy;
 
-// Notices whether the copies of a file differ in shape.
+// Notices whether the copies of a file differ in outline.
 struct Agreement {
   void Add(uint64_t fingerprint) {
     uint64_t known = 0;
@@ -32,22 +32,22 @@ struct Agreement {
 absl::Status SurveyInput(const GcdaCatalog& catalog,
                          const MergeOptions& options, size_t index,
                          std::vector<Agreement>& agreements,
-                         MergeInput& input) {
-  std::vector<Source> sources;
+                         InputReport& input) {
+  std::vector<Copy> copies;
   for (size_t file = 0; file < catalog.size(); ++file)
-    catalog.AppendSources(file, index, sources);
+    catalog.AppendCopies(file, index, copies);
   TreeDigest tree;
   GcdaFile file;
-  for (const Source& source : sources) {
+  for (const Copy& copy : copies) {
     Digest digest;
-    AFDO_RETURN_IF_ERROR(catalog.Read(
-        source, file, options.describe_inputs ? &digest : nullptr));
+    AFDO_RETURN_IF_ERROR(
+        catalog.Read(copy, file, options.describe_inputs ? &digest : nullptr));
     if (options.describe_inputs)
-      tree.Add(catalog.PathOf(source.file), digest.size(), digest.Sha256Hex());
+      tree.Add(catalog.PathOf(copy.file), digest.size(), digest.Sha256Hex());
     if (input.format_name.empty()) input.format_name = file.header.FormatName();
     input.samples += file.ArcTotal();
     if (options.failure_mode != FailureMode::kAny)
-      agreements[source.file].Add(FileShape::Fingerprint(file));
+      agreements[copy.file].Add(FileOutline::Fingerprint(file));
   }
   // The catalog has described what it holds.
   if (input.sha256.empty()) {
@@ -60,13 +60,13 @@ absl::Status SurveyInput(const GcdaCatalog& catalog,
 // Admits the copies of a file from the best supported down, which does not
 // depend on the order of the inputs.
 absl::Status SettleDispute(const GcdaCatalog& catalog, size_t index,
-                           FailureMode mode, std::vector<MergeInput>& inputs) {
-  std::vector<std::pair<uint64_t, Source>> copies;
+                           FailureMode mode, std::vector<InputReport>& inputs) {
+  std::vector<std::pair<uint64_t, Copy>> copies;
   absl::flat_hash_map<uint64_t, std::pair<size_t, WideCount>> support;
   GcdaFile file;
-  for (const Source& source : catalog.SourcesOf(index)) {
-    AFDO_RETURN_IF_ERROR(catalog.Read(source, file));
-    copies.emplace_back(FileShape::Fingerprint(file), source);
+  for (const Copy& copy : catalog.CopiesOf(index)) {
+    AFDO_RETURN_IF_ERROR(catalog.Read(copy, file));
+    copies.emplace_back(FileOutline::Fingerprint(file), copy);
     auto& [votes, samples] = support[copies.back().first];
     ++votes;
     samples += file.ArcTotal();
@@ -76,31 +76,20 @@ absl::Status SettleDispute(const GcdaCatalog& catalog, size_t index,
     return std::tie(support.at(b.first), inputs[a.second.input].path) <
            std::tie(support.at(a.first), inputs[b.second.input].path);
   });
-  FileShape shape;
-  for (const auto& [fingerprint, source] : copies) {
-    if (!inputs[source.input].used()) continue;
-    AFDO_RETURN_IF_ERROR(catalog.Read(source, file));
+  FileOutline outline;
+  for (const auto& [fingerprint, copy] : copies) {
+    if (!inputs[copy.input].used()) continue;
+    AFDO_RETURN_IF_ERROR(catalog.Read(copy, file));
     AFDO_RETURN_IF_ERROR(LeaveOutIfFailed(
-        shape.Admit(file, catalog.NameOf(source)), mode, inputs[source.input]));
+        outline.Admit(file, catalog.NameOf(copy)), mode, inputs[copy.input]));
   }
   return absl::OkStatus();
 }
 
 }  // namespace
 
-void TreeDigest::Add(const std::string& path, uint64_t size,
-                     const std::string& sha256) {
-  size_ += size;
-  if (path.empty()) lone_ = sha256;
-  listing_.Add(absl::StrCat(sha256, "  ", path, "\n"));
-}
-
-std::string TreeDigest::Sha256Hex() const {
-  return lone_.empty() ? listing_.Sha256Hex() : lone_;
-}
-
 absl::Status SurveyGcda(const GcdaCatalog& catalog, const MergeOptions& options,
-                        std::vector<MergeInput>& inputs) {
+                        std::vector<InputReport>& inputs) {
   std::vector<Agreement> agreements(catalog.size());
   AFDO_RETURN_IF_ERROR(
       TryParallelFor(inputs.size(), options.jobs, [&](size_t i, int) {

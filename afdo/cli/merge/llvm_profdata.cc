@@ -1,0 +1,23 @@
+#include "afdo/cli/merge/peers.h"
+
+namespace afdo {
+
+OptionGroup LlvmProfdataOptions(MergeFlags& flags) {
+  const auto format = [&flags](const char* name) {
+    return OnSwitch(
+        [&flags, name] { return ChooseFormat(name, flags.request.format); });
+  };
+  return {"As in llvm-profdata merge",
+          {{{"sample"}, "", "The inputs are sampled profiles.", OnSwitch([&] {
+              flags.request.kind = Kind::kSampled;
+              return absl::OkStatus();
+            })},
+           {{"text"}, "", "The same as --format=text.", format("text")},
+           {{"binary"}, "", "The same as --format=binary.", format("binary")},
+           {{"extbinary"},
+            "",
+            "The same as --format=extbinary.",
+            format("extbinary")}}};
+}
+
+}  // namespace afdo

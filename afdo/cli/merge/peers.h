@@ -1,0 +1,24 @@
+#ifndef AFDO_CLI_MERGE_PEERS_H_
+#define AFDO_CLI_MERGE_PEERS_H_
+
+#include "afdo/cli/merge/merge_command.h"
+
+// The command lines of the tools that afdo_merge replaces, each in the file of
+// its name. Nothing that gets the request knows of them.
+
+namespace afdo {
+
+OptionGroup ProfileMergerOptions(MergeFlags& flags);
+
+OptionGroup LlvmProfdataOptions(MergeFlags& flags);
+
+OptionGroup GcovToolOptions(MergeFlags& flags);
+// Whether a first operand is merge, merge-stream or rewrite, and not a file.
+bool IsSubcommand(absl::string_view operand);
+// After those, -v means --verbose and not --version.
+void RespellVerbose(int argc, char** argv);
+absl::Status TranslateGcovTool(MergeFlags& flags);
+
+}  // namespace afdo
+
+#endif  // AFDO_CLI_MERGE_PEERS_H_
