@@ -1,7 +1,7 @@
 """Rules that merge and check sampled profiles in a build. See docs/bazel.md."""
 
 # These weigh or judge each input by itself, so the root must see them all.
-_PER_INPUT_OPTIONS = ["date-from", "failure-mode", "half-life", "max-age", "normalize"]
+_PER_INPUT_OPTIONS = ["as-of", "date-from", "failure-mode", "half-life", "max-age", "normalize"]
 
 def _merge(ctx, output, weighted_files, flags):
     inputs = ctx.actions.args()

@@ -12,6 +12,11 @@ WideCount SampleCount(const Function& function) {
   return samples;
 }
 
+bool HasOnlyZeros(const Function& function) {
+  return function.head_count == 0 &&
+         std::ranges::none_of(function.records, &Record::count);
+}
+
 void InlineDepths(const Function& function, std::vector<uint32_t>& depths) {
   depths.assign(function.records.size(), 0);
   for (size_t i = 1; i < depths.size(); ++i) {

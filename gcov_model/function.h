@@ -113,6 +113,9 @@ struct Function {
 // The sum of the position counts at every depth.
 WideCount SampleCount(const Function& function);
 
+// Whether every count of any sort is 0.
+bool HasOnlyZeros(const Function& function);
+
 // Sets `depths[i]` to the number of inlined bodies that record i is or is in.
 void InlineDepths(const Function& function, std::vector<uint32_t>& depths);
 

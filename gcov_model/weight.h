@@ -45,6 +45,18 @@ inline void AddWeighted(Count count, Weight weight, Count& sum,
   AddFractionalPart(count, weight, sum, remainder);
 }
 
+// For a running total with a weight below 1, which is added last. A count that
+// nothing else adds to is rounded down, or it would stop fading: 0.9 times 5 is
+// nearest to 5.
+inline void AddFading(Count count, Weight weight, Count& sum,
+                      uint64_t& remainder) {
+  const bool alone = sum == 0 && remainder == 0;
+  AddFractionalPart(count, weight, sum, remainder);
+  // As doubles, 0.7 times 10 is a little less than 7.
+  const bool nearly_whole = ~remainder >> 12 < count && sum + 1 < count;
+  if (alone && sum != 0 && !nearly_whole) remainder = 0;
+}
+
 // To the nearest, but never from something to zero: compilers take zero for
 // "never runs".
 inline Count RoundWeighted(Count sum, uint64_t remainder) {

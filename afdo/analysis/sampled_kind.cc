@@ -6,6 +6,7 @@
 #include <set>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/analysis/kinds.h"
 #include "afdo/base/status_macros.h"
@@ -118,16 +119,27 @@ void CheckCounts(const LoadedProfile& loaded, int jobs, Problems& problems) {
 // Fitting also makes changes that matter only once other inputs are added.
 class HarmlessChanges {
  public:
-  HarmlessChanges(const Profile& profile, int jobs) {
+  HarmlessChanges(const Profile& profile, Format format, int jobs) {
     const SymbolTable& symbols = profile.symbols;
+    std::vector<WideCount> samples(symbols.size());
+    for (const Function& function : profile.functions)
+      samples[function.symbol()] = SampleCount(function);
+    for (const auto [copy, original] :
+         PlanFit(profile, {format}, FitStage::kAliases, jobs).aliases) {
+      if (samples[copy] == samples[original])
+        equal_aliases_.insert(symbols.name(copy));
+    }
     const std::vector<uint8_t> uses = SymbolUses(profile, jobs);
     for (SymbolId id = 0; id < symbols.size(); ++id) {
-      ++spellings_[BeforeFirstDot(symbols.name(id))];
+      spellings_[BeforeFirstDot(symbols.name(id))] +=
+          !equal_aliases_.contains(symbols.name(id));
       if (symbols.file(id) == kNoFile) uses_[symbols.name(id)] = uses[id];
     }
   }
 
   bool Contains(const Adjustment& change) const {
+    // It does not matter which of two equal copies is used.
+    if (equal_aliases_.contains(change.name)) return true;
     // GCC cuts the suffix itself, and no other name is there to be replaced.
     if (change.hazard == Hazard::kDottedName)
       return spellings_.at(change.new_name) == 1;
@@ -137,11 +149,12 @@ class HarmlessChanges {
   }
 
  private:
+  absl::flat_hash_set<absl::string_view> equal_aliases_;
   absl::flat_hash_map<absl::string_view, uint32_t> spellings_;
   absl::flat_hash_map<absl::string_view, uint8_t> uses_;  // Without a file.
 };
 
-// Whatever afdo_merge would change to fit the profile to GCC is a problem.
+// Whatever afdo_merge would change to fit the profile is a problem.
 void CheckFit(const LoadedProfile& loaded, const CheckOptions& options,
               Problems& problems) {
   FitTarget target = {loaded.info.format, options.gcc};
@@ -149,13 +162,15 @@ void CheckFit(const LoadedProfile& loaded, const CheckOptions& options,
     target.gcc.reset();
   std::optional<HarmlessChanges> harmless;
   std::map<Hazard, std::set<std::string>> affected;
-  for (const FitStage stage : {FitStage::kNames, FitStage::kLines,
-                               FitStage::kScale, FitStage::kCounts}) {
+  for (const FitStage stage :
+       {FitStage::kAliases, FitStage::kNames, FitStage::kLines,
+        FitStage::kScale, FitStage::kCounts}) {
     const FitPlan plan = PlanFit(loaded.profile, target, stage, options.jobs);
     std::vector<Adjustment> changes;
-    ListAdjustments(plan, loaded.profile, changes);
+    ListAdjustments(plan, loaded.profile.symbols, changes);
     for (const Adjustment& change : changes) {
-      if (!harmless) harmless.emplace(loaded.profile, options.jobs);
+      if (!harmless)
+        harmless.emplace(loaded.profile, target.format, options.jobs);
       if (harmless->Contains(change)) continue;
       std::set<std::string>& symbols = affected[change.hazard];
       if (!change.name.empty())

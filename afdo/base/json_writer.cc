@@ -10,16 +10,6 @@ void JsonWriter::StartLine() {
   if (std::exchange(breaks_, false)) *text_ += '\n';
 }
 
-JsonWriter& JsonWriter::Raw(absl::string_view json) {
-  if (!std::exchange(after_key_, false) && depth_ != 0) {
-    if (has_items_) *text_ += ',';
-    StartLine();
-  }
-  has_items_ = true;
-  text_->append(json.data(), json.size());
-  return *this;
-}
-
 JsonWriter& JsonWriter::Open(char bracket) {
   Raw({&bracket, 1});
   ++depth_;
@@ -31,14 +21,6 @@ JsonWriter& JsonWriter::Close(char bracket) {
   --depth_;
   if (std::exchange(has_items_, true) || breaks_) StartLine();
   *text_ += bracket;
-  return *this;
-}
-
-JsonWriter& JsonWriter::Key(absl::string_view key) {
-  Raw("\"");
-  text_->append(key.data(), key.size())
-      .append("\": ", layout_ == kOneLine ? 2 : 3);
-  after_key_ = true;
   return *this;
 }
 

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <concepts>
 #include <string>
+#include <utility>
 
 #include "absl/strings/string_view.h"
 
@@ -85,6 +86,28 @@ class JsonWriter {
   bool after_key_ = false;
   bool breaks_ = false;
 };
+
+// Inline, as a listing has millions of fields.
+inline JsonWriter& JsonWriter::Raw(absl::string_view json) {
+  if (!std::exchange(after_key_, false) && depth_ != 0) {
+    if (has_items_) *text_ += ',';
+    if (layout_ != kOneLine || breaks_) StartLine();
+  }
+  has_items_ = true;
+  if (!json.empty()) text_->append(json.data(), json.size());
+  return *this;
+}
+
+inline JsonWriter& JsonWriter::Key(absl::string_view key) {
+  Raw("");
+  *text_ += '"';
+  text_->append(key.data(), key.size());
+  *text_ += '"';
+  *text_ += ':';
+  if (layout_ != kOneLine) *text_ += ' ';
+  after_key_ = true;
+  return *this;
+}
 
 }  // namespace afdo
 

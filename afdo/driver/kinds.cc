@@ -40,6 +40,7 @@ std::vector<KindOption> KindOptions(const MergeRequest& request) {
       {"max_inline_callsite_nesting_level",
        shaping.max_nesting > 0U,
        {kSampled}},
+      {"strip_symbols_regex", !shaping.strip_functions.empty(), {kSampled}},
       {"inline_instances_at_same_loc_cutoff",
        shaping.max_inlined_per_location.has_value(),
        {kSampled}},

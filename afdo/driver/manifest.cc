@@ -51,6 +51,9 @@ std::string ManifestJson(const MergeRequest& request,
     if (!input.used())
       json.Object("path", input.path, "reason", input.left_out);
   });
+  json.Key("ignored").List(report.ignored, [&](const IgnoredFile& file) {
+    json.Object("path", file.path, "reason", file.reason);
+  });
   json.Key("transforms")
       .List(report.shaping.steps, [&](const StepReport& step) {
         json.Object("name", step.name, "functions_removed",

@@ -46,7 +46,9 @@ class Driver {
   }
 
  private:
-  bool is_running_total() const { return total_ || request_.total_weight; }
+  bool is_running_total() const {
+    return inputs_.total || request_.total_weight;
+  }
 
   absl::Status UndoCutOffMerge() {
     if (!IsDirectory(request_.output)) return absl::OkStatus();
@@ -70,6 +72,7 @@ class Driver {
                                            .weight = *request_.total_weight});
     AFDO_ASSIGN_OR_RETURN(inputs_, FindInputs(arguments, options_,
                                               request_.kind, request_.output));
+    report_.ignored = std::move(inputs_.ignored);
     absl::flat_hash_map<FileIdentity, const Source*> seen;
     uint64_t bytes = 0;
     for (size_t i = 0; i < inputs_.sources.size(); ++i) {
@@ -81,7 +84,6 @@ class Driver {
             "--manifest would overwrite the input " + path);
       if (!inputs_.reports[i].used()) continue;
       bytes += source.size();
-      if (source.identity() == output) total_ = i;
       const auto [first, is_new] = seen.emplace(*source.identity(), &source);
       if (is_new) continue;
       if (source.is_pipe())
@@ -99,7 +101,6 @@ class Driver {
   }
 
   absl::Status CheckLosses() {
-    // A blend that lacks one side is seldom what was meant.
     absl::flat_hash_map<size_t, bool> contributes;
     for (const InputReport& input : inputs_.reports)
       contributes[input.directory] |= input.used() || input.weight.is_zero();
@@ -109,7 +110,8 @@ class Driver {
         report_.warnings.push_back("every file of the directory that holds " +
                                    input.path + " was left out");
     }
-    if (!total_ || inputs_.reports[*total_].used()) return absl::OkStatus();
+    if (!inputs_.total || inputs_.reports[*inputs_.total].used())
+      return absl::OkStatus();
     return absl::FailedPreconditionError(absl::StrCat(
         "the output ", request_.output,
         " is also an input that was left out, so its counts would be lost"));
@@ -119,7 +121,6 @@ class Driver {
   MergeReport& report_;
   MergeOptions options_ = request_.options;
   InputSet inputs_;
-  std::optional<size_t> total_;  // The input that is also the output.
 };
 
 }  // namespace

@@ -69,6 +69,7 @@ struct MergeReport {
   absl::Status status;
   std::vector<std::string> warnings;
   std::vector<InputReport> inputs;
+  std::vector<IgnoredFile> ignored;
   OutputReport output;
 
   // For a sampled profile.

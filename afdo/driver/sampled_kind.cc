@@ -67,14 +67,21 @@ absl::Status ShapeAsAsked(const MergeJob& job, const WriteOptions& write,
                           Profile& profile) {
   ShapeOptions options = job.request.shaping;
   options.compression = CompressionOfName(job.request.output);
+  // The next round would be added at another scale.
+  options.may_scale &= !job.inputs.total;
   job.report.compilers = options.gcc ? absl::StrCat("GCC ", *options.gcc)
                                      : CompilersThatRead(write.format);
   AFDO_ASSIGN_OR_RETURN(job.report.shaping, Shape(profile, options, write));
-  if (!profile.functions.empty() || job.request.allow_empty)
+  std::ranges::copy(job.report.shaping.warnings,
+                    std::back_inserter(job.report.warnings));
+  if (!std::ranges::all_of(profile.functions, HasOnlyZeros) ||
+      job.request.allow_empty)
     return absl::OkStatus();
   return absl::FailedPreconditionError(
-      "the output would have no functions, and a compiler may treat the "
-      "whole program as cold; use --allow-empty to write it anyway");
+      absl::StrCat("the output would have no ",
+                   profile.functions.empty() ? "functions" : "samples",
+                   ", and a compiler may treat the whole program as cold; use "
+                   "--allow-empty to write it anyway"));
 }
 
 }  // namespace

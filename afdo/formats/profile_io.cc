@@ -5,9 +5,11 @@
 #include <optional>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_reader.h"
 #include "afdo/formats/gcov/gcov_format.h"
@@ -77,44 +79,65 @@ bool IsCutSignature(absl::string_view file) {
   });
 }
 
-const char* DescribeWrongFile(absl::string_view start) {
+struct WrongFile {
+  const char* what;  // Null for text.
+  bool foreign = false;
+};
+
+WrongFile DescribeWrongFile(absl::string_view start) {
   const auto starts_with = [&](auto... texts) {
     return (absl::StartsWith(start, texts) || ...);
   };
+  if (start.empty()) return {"the file is empty", true};
   if (const uint64_t magic = llvm::Cursor(start).Number();
       (magic & ~0xffULL) == llvm::kMagic) {
-    return magic == llvm::kCompactMagic
-               ? "this is LLVM's withdrawn compact binary encoding; convert it "
-                 "with llvm-profdata 16 or older"
-               : "an unknown encoding of an LLVM sample profile";
+    return {magic == llvm::kCompactMagic
+                ? "this is LLVM's withdrawn compact binary encoding; convert "
+                  "it with llvm-profdata 16 or older"
+                : "an unknown encoding of an LLVM sample profile"};
   }
   if (starts_with("PERFILE2", "2ELIFREP")) {
-    return "this is a perf.data recording, not a profile; convert it with "
-           "create_gcov or llvm-profgen first";
+    return {
+        "this is a perf.data recording, not a profile; convert it with "
+        "create_gcov or llvm-profgen first",
+        true};
   }
   if (starts_with("\177ELF"))
-    return "this is an ELF program or library, not a profile";
+    return {"this is an ELF program or library, not a profile", true};
   // Raw profiles have either byte order, and indexed ones that of the second.
   if (absl::StartsWithIgnoreCase(start, "\x81rforpl\xff") ||
       starts_with("\xfflprof") || absl::StrContains(start, "\n# Func Hash:")) {
-    return "this is an LLVM instrumentation profile, not a sampled one; merge "
-           "it with llvm-profdata";
+    return {
+        "this is an LLVM instrumentation profile, not a sampled one; merge it "
+        "with llvm-profdata"};
   }
   if (starts_with("\xff\xfe", "\xfe\xff"))
-    return "this is UTF-16 text; save it as UTF-8";
-  if (!absl::StrContains(start, '\0')) return nullptr;
-  if (OrderOfMagic(start, kGcnoMagic)) {
-    return "this is a .gcno file of compiler notes, not a profile; the counts "
-           "are in the .gcda file that a run writes";
+    return {"this is UTF-16 text; save it as UTF-8"};
+  constexpr size_t kTarMagic = 257;
+  // After tar: zip, 7-Zip, RAR, cpio, LZ4, lzip, compress and bzip2.
+  if (start.find("ustar", kTarMagic) == kTarMagic ||
+      starts_with("PK\3\4", "7z\xbc\xaf", "Rar!\x1a", "07070100", "\4\"M\x18",
+                  "LZIP\1", "\x1f\x9d") ||
+      (starts_with("BZh") && start.find("1AY&SY") == 4)) {
+    return {
+        "this is an archive, or compressed in a way that we do not read; "
+        "unpack it first"};
   }
-  return "not a profile in any known format";
+  if (!absl::StrContains(start, '\0')) return {nullptr, true};
+  if (OrderOfMagic(start, kGcnoMagic)) {
+    return {
+        "this is a .gcno file of compiler notes, not a profile; the counts are "
+        "in the .gcda file that a run writes",
+        true};
+  }
+  return {"not a profile in any known format", true};
 }
 
-// Says what a file in none of our formats is instead, unless it may be text.
-absl::Status RefuseWrongFile(const Input& input) {
+// Says what a file in none of our formats is instead.
+absl::Status RefuseWrongFile(Input& input, bool& foreign) {
   const absl::string_view start = input.window().substr(0, kSignatureSize);
-  if (start.empty()) return input.Error(0, "the file is empty");
-  if (IsCutSignature(start)) return input.Truncated("its signature");
+  if (!start.empty() && IsCutSignature(start))
+    return input.Truncated("its signature");
   if (const std::optional<std::endian> order = OrderOfMagic(start)) {
     if (start.size() < 8) return input.Truncated("the header");
     const uint32_t version = LoadU32(start.data() + 4, *order);
@@ -124,8 +147,29 @@ absl::Status RefuseWrongFile(const Input& input) {
                           "profile with create_gcov -gcov_version=3"
                         : absl::StrFormat("unknown gcov version %#x", version));
   }
-  const char* const what = DescribeWrongFile(start);
-  return what == nullptr ? absl::OkStatus() : input.Error(0, what);
+  const WrongFile wrong = DescribeWrongFile(start);
+  foreign = wrong.foreign;
+  if (wrong.what != nullptr) return input.Error(0, wrong.what);
+  // The reader of text can tell which line is wrong.
+  FileInfo info;
+  AFDO_RETURN_IF_ERROR(ReadLlvmText(
+      input, {nullptr, info, [](Function&) { return absl::OkStatus(); }}));
+  return input.Error(0, "not a profile in any known format");
+}
+
+// A line that ends in a time of day reads as a header of LLVM text, but only a
+// profile goes on with an indented location.
+bool HasIndentedLocation(Input& input) {
+  input.Fill(input.window().size() + kSignatureSize);
+  for (const absl::string_view line :
+       absl::StrSplit(input.window(), absl::ByAnyChar("\r\n"))) {
+    const absl::string_view text = absl::StripLeadingAsciiWhitespace(line);
+    const size_t end = text.find_first_not_of("0123456789.");
+    if (text.size() != line.size() && end != 0 && end != text.npos &&
+        text[end] == ':')
+      return true;
+  }
+  return false;
 }
 
 absl::Status CheckDepth(const Input& input, const Function& function) {
@@ -145,19 +189,17 @@ Kind KindOf(Format format) { return RowOf(format).kind; }
 const char* FormatName(Format format) { return RowOf(format).name; }
 const char* CompilersThatRead(Format format) { return RowOf(format).compilers; }
 
-absl::StatusOr<Format> Identify(Input& input) {
+absl::StatusOr<Format> Identify(Input& input, bool* foreign) {
+  bool unwanted = false;
+  if (foreign == nullptr) foreign = &unwanted;
   if (!input.Fill(kSignatureSize))
     AFDO_RETURN_IF_ERROR(input.ReadAll().status());
   for (const FormatRow& row : kFormats) {
-    if (row.recognize != nullptr && row.recognize(input, row.format))
-      return row.format;
+    if (row.recognize == nullptr || !row.recognize(input, row.format)) continue;
+    *foreign = row.format == kLlvmText && !HasIndentedLocation(input);
+    return row.format;
   }
-  AFDO_RETURN_IF_ERROR(RefuseWrongFile(input));
-  // Only text is left, and its reader can tell which line is wrong.
-  FileInfo info;
-  AFDO_RETURN_IF_ERROR(ReadLlvmText(
-      input, {nullptr, info, [](Function&) { return absl::OkStatus(); }}));
-  return input.Error(0, "not a profile in any known format");
+  return RefuseWrongFile(input, *foreign);
 }
 
 absl::Status MixingError(absl::string_view name, Kind kind, Kind others) {

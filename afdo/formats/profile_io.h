@@ -23,8 +23,9 @@ const char* CompilersThatRead(Format format);
 inline constexpr size_t kSignatureSize = 4096;
 
 // The format that the input's content shows, or why it has none. It consumes
-// nothing of a profile.
-absl::StatusOr<Format> Identify(Input& input);
+// nothing of a profile. Sets `foreign` if the content gives no sign of being or
+// holding a profile, damaged or not.
+absl::StatusOr<Format> Identify(Input& input, bool* foreign = nullptr);
 
 // "NAME: this is a KIND, which cannot be mixed with OTHERS".
 absl::Status MixingError(absl::string_view name, Kind kind, Kind others);

@@ -15,7 +15,7 @@
 namespace afdo {
 
 Source Source::Of(std::string path, SourceContext& context,
-                  std::vector<std::string>* others) {
+                  DirectoryListing* others) {
   Source source;
   source.path_ = std::move(path);
   source.context_ = &context;
@@ -24,7 +24,7 @@ Source Source::Of(std::string path, SourceContext& context,
   return source;
 }
 
-absl::Status Source::Look(std::vector<std::string>* others) {
+absl::Status Source::Look(DirectoryListing* others) {
   const bool standard = path_ == kStandardStream;
   struct stat status;
   if ((standard ? fstat(STDIN_FILENO, &status)
@@ -38,8 +38,9 @@ absl::Status Source::Look(std::vector<std::string>* others) {
   return is_pipe_ ? absl::OkStatus() : Identify(kSignatureSize);
 }
 
-absl::Status Source::List(std::vector<std::string>* others) {
-  AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> paths, ListFiles(path_));
+absl::Status Source::List(DirectoryListing* others) {
+  AFDO_ASSIGN_OR_RETURN(DirectoryListing listing, ListDirectory(path_));
+  const std::vector<std::string> paths = std::exchange(listing.files, {});
   std::string in_output;
   if (std::error_code unknown; IsDirectory(context_->output))
     in_output =
@@ -56,14 +57,19 @@ absl::Status Source::List(std::vector<std::string>* others) {
                        ": a merge into it is under way or was cut off; the "
                        "next merge with -o ",
                        tree, " puts it right"));
-    } else if (others != nullptr) {
-      others->push_back(path);
+    } else {
+      listing.files.push_back(path);
     }
   }
   files_.resize(names.size());
   context_->paths.Intern(names, files_.data());
   // A running total may start as an empty directory.
   if (!files_.empty() || in_output == "./") format_ = Format::kGcdaTree;
+  // Part of a tree is no input.
+  for (const auto& [path, error] : listing.unlisted) {
+    if ((format_ || others == nullptr) && !IsHidden(path)) return error;
+  }
+  if (others != nullptr) *others = std::move(listing);
   return absl::OkStatus();
 }
 
@@ -82,7 +88,7 @@ absl::Status Source::Open(size_t piece_size, bool digest) {
 absl::Status Source::Identify(size_t piece_size) {
   AFDO_RETURN_IF_ERROR(Open(piece_size, is_pipe_));
   is_compressed_ = open_->input->is_compressed();
-  AFDO_ASSIGN_OR_RETURN(format_, afdo::Identify(*open_->input));
+  AFDO_ASSIGN_OR_RETURN(format_, afdo::Identify(*open_->input, &is_foreign_));
   return absl::OkStatus();
 }
 

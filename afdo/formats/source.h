@@ -12,6 +12,7 @@
 #include "absl/status/statusor.h"
 #include "afdo/formats/format.h"
 #include "afdo/formats/gcda/gcda_tree.h"
+#include "afdo/io/directory.h"
 #include "afdo/io/input.h"
 #include "gcov_model/name_pool.h"
 
@@ -30,9 +31,9 @@ class Source {
  public:
   Source() = default;
   // Never fails: a source that cannot be read says why when it is. Of a
-  // directory, `others` gets the relative paths that are not part of its tree.
+  // directory, `others` gets all that is not part of its tree.
   static Source Of(std::string path, SourceContext& context,
-                   std::vector<std::string>* others = nullptr);
+                   DirectoryListing* others = nullptr);
 
   // Of() leaves a pipe unopened, since its writer may wait for us to read
   // another. This waits for its first bytes.
@@ -48,6 +49,8 @@ class Source {
   bool is_directory() const { return is_directory_; }
   bool is_pipe() const { return is_pipe_; }
   bool is_compressed() const { return is_compressed_; }
+  // Its content gives no sign of being or holding a profile.
+  bool is_foreign() const { return is_foreign_; }
 
   // A tree's files in order of path, as ids in the context's `paths`.
   const std::vector<uint32_t>& files() const { return files_; }
@@ -75,8 +78,8 @@ class Source {
     bool held = false;
   };
 
-  absl::Status Look(std::vector<std::string>* others);
-  absl::Status List(std::vector<std::string>* others);
+  absl::Status Look(DirectoryListing* others);
+  absl::Status List(DirectoryListing* others);
   absl::Status Open(size_t piece_size, bool digest);
   absl::Status Identify(size_t piece_size);
   absl::Status Read(absl::FunctionRef<absl::Status(Input&)> read);
@@ -89,6 +92,7 @@ class Source {
   bool is_directory_ = false;
   bool is_pipe_ = false;
   bool is_compressed_ = false;
+  bool is_foreign_ = false;
   std::vector<uint32_t> files_;
   uint64_t size_ = 0;
   std::string sha256_;

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <limits>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/clock.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/inputs/path_date.h"
 #include "afdo/inputs/weigh_inputs.h"
 #include "afdo/io/directory.h"
 #include "afdo/io/file.h"
@@ -13,40 +13,9 @@
 namespace afdo {
 namespace {
 
-constexpr double kSecondsPerDay = 24 * 60 * 60;
+constexpr int64_t kSecondsPerDay = 24 * 60 * 60;
 
-// In `form`, 0 stands for any digit. No digit may follow.
-bool StartsWithForm(absl::string_view text, absl::string_view form) {
-  return text.size() >= form.size() &&
-         std::equal(form.begin(), form.end(), text.begin(),
-                    [](char wanted, char found) {
-                      return wanted == '0' ? absl::ascii_isdigit(found)
-                                           : wanted == found;
-                    }) &&
-         (text.size() == form.size() ||
-          !absl::ascii_isdigit(text[form.size()]));
-}
-
-std::optional<absl::CivilDay> DateAtStart(absl::string_view text) {
-  const size_t dash = StartsWithForm(text, "0000-00-00") ? 1 : 0;
-  if (dash == 0 && !StartsWithForm(text, "00000000") &&
-      !StartsWithForm(text, "000000000000") &&
-      !StartsWithForm(text, "00000000000000")) {
-    return std::nullopt;
-  }
-  int year = 0;
-  int month = 0;
-  int day = 0;
-  if (!absl::SimpleAtoi(text.substr(0, 4), &year) ||
-      !absl::SimpleAtoi(text.substr(4 + dash, 2), &month) ||
-      !absl::SimpleAtoi(text.substr(6 + 2 * dash, 2), &day)) {
-    return std::nullopt;
-  }
-  const absl::CivilDay date(year, month, day);
-  if (year < 1990 || year > 2199 || date.month() != month || date.day() != day)
-    return std::nullopt;
-  return date;
-}
+constexpr absl::CivilSecond kEpoch;
 
 // A tree is as new as its newest .gcda file: writing to one does not touch
 // the directory.
@@ -71,7 +40,7 @@ absl::StatusOr<int64_t> SecondsOf(const InputSet& inputs, size_t index,
   if (options.date_from_mtime) return ModificationTime(inputs, index);
   const InputReport& input = inputs.reports[index];
   if (const std::optional<absl::CivilDay> date = DateInPath(input.path)) {
-    return absl::CivilSecond(*date) - absl::CivilSecond();
+    return absl::CivilSecond(*date) - kEpoch;
   }
   return absl::InvalidArgumentError(
       absl::StrCat(input.path,
@@ -81,32 +50,44 @@ absl::StatusOr<int64_t> SecondsOf(const InputSet& inputs, size_t index,
 
 }  // namespace
 
-std::optional<absl::CivilDay> DateInPath(absl::string_view path) {
-  for (size_t start = path.size(); start-- > 0;) {
-    if (start > 0 && absl::ascii_isdigit(path[start - 1])) continue;
-    if (const std::optional<absl::CivilDay> date =
-            DateAtStart(path.substr(start)))
-      return date;
-  }
-  return std::nullopt;
-}
-
 absl::Status ApplyAgeing(const AgeingOptions& options, InputSet& inputs) {
-  if (!options.half_life_days && !options.max_age_days) return absl::OkStatus();
+  if (!options.half_life_days && !options.max_age_days && !options.as_of)
+    return absl::OkStatus();
+  const int64_t as_of =
+      options.as_of ? absl::CivilSecond(*options.as_of) - kEpoch : 0;
+  // One such date would make all other inputs old. The day is for time zones.
+  const int64_t future =
+      std::max(absl::ToUnixSeconds(absl::Now()), as_of) + kSecondsPerDay;
   std::vector<std::pair<InputReport*, int64_t>> dated;
   int64_t newest = std::numeric_limits<int64_t>::min();
   for (size_t i = 0; i < inputs.reports.size(); ++i) {
     InputReport& input = inputs.reports[i];
     if (!input.used()) continue;
     AFDO_ASSIGN_OR_RETURN(const int64_t seconds, SecondsOf(inputs, i, options));
+    if (seconds >= future) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          input.path, ": its date, ",
+          absl::FormatCivilTime(absl::CivilDay(kEpoch + seconds)),
+          ", is in the future; ",
+          options.date_from_mtime ? "set its time with touch"
+                                  : "rename it, or use --date-from=mtime"));
+    }
     dated.emplace_back(&input, seconds);
     newest = std::max(newest, seconds);
   }
+  // A time of day counts from the end of the given day.
+  if (options.as_of)
+    newest = as_of + (options.date_from_mtime ? kSecondsPerDay - 1 : 0);
+  const std::string reference = options.as_of
+                                    ? absl::FormatCivilTime(*options.as_of)
+                                    : "the newest input";
   for (const auto& [input, seconds] : dated) {
     const double age = static_cast<double>(newest - seconds) / kSecondsPerDay;
-    if (options.max_age_days && age > *options.max_age_days) {
+    if (age < 0) {
+      input->left_out = "it is newer than " + reference;
+    } else if (options.max_age_days && age > *options.max_age_days) {
       input->left_out =
-          absl::StrCat("it is ", age, " days older than the newest input");
+          absl::StrCat("it is ", age, " days older than ", reference);
     } else if (options.half_life_days) {
       input->freshness = std::max(std::exp2(-age / *options.half_life_days),
                                   std::numeric_limits<double>::min());

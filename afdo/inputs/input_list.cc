@@ -32,6 +32,23 @@ std::string PathIn(absl::string_view text, Exists exists) {
   return Unquote(text.substr(0, text.find_last_not_of(",;\t ") + 1));
 }
 
+// "0,5,a.gcov" would otherwise be left out, or skipped as a missing file.
+absl::Status RefuseDecimalComma(const std::string& path, Exists exists) {
+  const absl::string_view first_field = absl::string_view(path).substr(
+      0, absl::string_view(path).find_first_of(kSeparators));
+  if (double number = 0; first_field == path ||
+                         !absl::SimpleAtod(first_field, &number) ||
+                         exists(path))
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("there is no file '", path,
+                   "'; write a weight with a decimal point and no commas"));
+}
+
+bool FileExists(const std::string& path) {
+  return IdentityOf(path).has_value();
+}
+
 absl::StatusOr<MergeInput> ParseLine(absl::string_view line, Exists exists) {
   MergeInput unweighted = {.path = PathIn(line, exists)};
   const size_t separator = line.find_first_of(kSeparators);
@@ -50,15 +67,7 @@ absl::StatusOr<MergeInput> ParseLine(absl::string_view line, Exists exists) {
     return unweighted;
   AFDO_ASSIGN_OR_RETURN(const Weight weight, Weight::Parse(first_field));
   if (path.empty()) return absl::InvalidArgumentError("a weight with no path");
-  // "0,5,a.gcov" would otherwise be left out, or skipped as a missing file.
-  const absl::string_view second_field = absl::string_view(path).substr(
-      0, absl::string_view(path).find_first_of(kSeparators));
-  if (second_field != path && !exists(path) &&
-      absl::SimpleAtod(second_field, &number)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("there is no file '", path,
-                     "'; write a weight with a decimal point and no commas"));
-  }
+  AFDO_RETURN_IF_ERROR(RefuseDecimalComma(path, exists));
   return MergeInput{.path = path, .weight = weight};
 }
 
@@ -72,8 +81,9 @@ absl::StatusOr<MergeInput> ParseWeightedInput(absl::string_view text) {
   }
   AFDO_ASSIGN_OR_RETURN(const Weight weight,
                         Weight::Parse(text.substr(0, comma)));
-  return MergeInput{.path = std::string(text.substr(comma + 1)),
-                    .weight = weight};
+  const std::string path(text.substr(comma + 1));
+  AFDO_RETURN_IF_ERROR(RefuseDecimalComma(path, FileExists));
+  return MergeInput{.path = path, .weight = weight};
 }
 
 absl::StatusOr<std::vector<MergeInput>> ParseInputList(
@@ -91,9 +101,7 @@ absl::StatusOr<std::vector<MergeInput>> ParseInputList(
 
 absl::StatusOr<std::vector<MergeInput>> ReadInputList(const std::string& path) {
   AFDO_ASSIGN_OR_RETURN(const std::vector<TextLine> lines, ReadTextLines(path));
-  return ParseInputList(lines, [](const std::string& file) {
-    return IdentityOf(file).has_value();
-  });
+  return ParseInputList(lines, FileExists);
 }
 
 }  // namespace afdo

@@ -1,48 +1,14 @@
 #include "afdo/inputs/input_set.h"
 
 #include <algorithm>
-#include <array>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/io/compression.h"
-#include "afdo/io/directory.h"
+#include "afdo/inputs/directory_inputs.h"
+#include "afdo/io/path.h"
 
 namespace afdo {
 namespace {
-
-bool IsProfileName(absl::string_view name) {
-  constexpr std::array kExtensions = {".gcov", ".afdo", ".fda", ".prof",
-                                      ".profdata"};
-  if (CompressionOfName(name) != Compression::kNone)
-    name = name.substr(0, name.rfind('.'));
-  return std::ranges::any_of(kExtensions, [&](const char* end) {
-    return absl::EndsWithIgnoreCase(name, end);
-  });
-}
-
-// The argument itself, the profiles under it, or for a tree both.
-std::vector<Source> SourcesOf(const std::string& path, SourceContext& context,
-                              int jobs) {
-  std::vector<std::string> files;
-  Source argument = Source::Of(path, context, &files);
-  std::erase_if(files, std::not_fn(IsProfileName));
-  std::vector<Source> sources(files.size());
-  ParallelFor(files.size(), jobs, [&](size_t i, int) {
-    sources[i] = Source::Of(JoinPath(path, files[i]), context);
-  });
-  const std::optional<FileIdentity> output =
-      files.empty() ? std::nullopt : IdentityOf(context.output);
-  // In a tree, the reports of gcov have such names too.
-  std::erase_if(sources, [&](const Source& source) {
-    return (output && source.identity() == output) ||
-           (argument.kind() && !source.kind());
-  });
-  if (argument.kind() || sources.empty())
-    sources.push_back(std::move(argument));
-  return sources;
-}
 
 // Of several kinds the last is taken, so that the error does not depend on the
 // order. A pipe is only waited for if nothing else tells.
@@ -68,8 +34,9 @@ absl::StatusOr<Kind> KindOfInputs(InputSet& inputs, FailureMode mode) {
 absl::Status InputSet::CheckOneKind() {
   for (size_t i = 0; i < sources.size(); ++i) {
     Source& source = sources[i];
-    if ((source.kind() && !reports[i].weight.is_zero()) ||
-        (source.is_directory() && !FactsOf(kind).has_trees))
+    const bool holds_none = source.is_directory() && !FactsOf(kind).has_trees;
+    if (source.fault().ok() &&
+        ((source.kind() && !reports[i].weight.is_zero()) || holds_none))
       AFDO_RETURN_IF_ERROR(source.Expect(kind));
   }
   return absl::OkStatus();
@@ -82,24 +49,42 @@ absl::StatusOr<InputSet> FindInputs(const std::vector<MergeInput>& arguments,
   InputSet inputs;
   inputs.context->digests = options.describe_inputs;
   inputs.context->output = output;
-  std::vector<std::vector<Source>> found(arguments.size());
+  std::vector<Expansion> found(arguments.size());
   ParallelFor(found.size(), options.jobs, [&](size_t i, int) {
-    found[i] = SourcesOf(arguments[i].path, *inputs.context, options.jobs);
+    // The shell opens `<total` before we have the lock.
+    const std::string& path = arguments[i].path;
+    found[i] = ExpandArgument(IsReplacedFile(path, output) ? output : path,
+                              *inputs.context, options.jobs);
   });
+  const std::optional<FileIdentity> output_file = IdentityOf(output);
   for (size_t i = 0; i < found.size(); ++i) {
     const MergeInput& argument = arguments[i];
-    for (Source& source : std::exchange(found[i], {})) {
+    std::ranges::move(found[i].ignored, std::back_inserter(inputs.ignored));
+    for (Source& source : std::exchange(found[i].sources, {})) {
       if (!source.identity() && options.failure_mode == FailureMode::kAny) {
         return absl::Status(source.fault().code(),
                             absl::StrCat(argument.listed_at,
                                          argument.listed_at.empty() ? "" : ": ",
                                          source.fault().message()));
       }
-      inputs.reports.push_back({source.path(), argument.weight,
-                                source.path() == argument.path ? 0 : i + 1});
+      if (output_file && source.identity() == output_file &&
+          !argument.weight.is_zero())
+        inputs.total = inputs.sources.size();
+      const bool itself =
+          source.path() == argument.path || source.path() == output;
+      InputReport& report = inputs.reports.emplace_back(
+          InputReport{source.path(), argument.weight, itself ? 0 : i + 1});
+      // It is never read, so this is its only check.
+      if (argument.weight.is_zero() && !source.identity())
+        AFDO_RETURN_IF_ERROR(
+            LeaveOutIfFailed(source.fault(), options.failure_mode, report));
       inputs.sources.push_back(std::move(source));
     }
   }
+  std::ranges::sort(inputs.ignored);
+  inputs.ignored.erase(
+      std::unique(inputs.ignored.begin(), inputs.ignored.end()),
+      inputs.ignored.end());
   AFDO_ASSIGN_OR_RETURN(
       inputs.kind, kind ? *kind : KindOfInputs(inputs, options.failure_mode));
   AFDO_RETURN_IF_ERROR(inputs.CheckOneKind());

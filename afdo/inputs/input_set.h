@@ -18,10 +18,18 @@ struct InputSet {
   // the input's, so no failure mode excuses it.
   absl::Status CheckOneKind();
 
+  // The running total, if its effective weight is below 1.
+  std::optional<size_t> fading_total() const {
+    return total && reports[*total].weight.whole == 0 ? total : std::nullopt;
+  }
+
   Kind kind = Kind::kSampled;
   std::unique_ptr<SourceContext> context = std::make_unique<SourceContext>();
   std::vector<Source> sources;
   std::vector<InputReport> reports;
+  std::vector<IgnoredFile> ignored;  // Sorted.
+  // The input that is also the output: a running total.
+  std::optional<size_t> total;
 };
 
 // Identifies each argument, and replaces a directory that is no tree by the

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/inputs/input_list.h"
+#include "afdo/inputs/path_date.h"
 #include "afdo/inputs/weigh_inputs.h"
 #include "afdo/testing/status_matchers.h"
 
@@ -71,10 +72,17 @@ TEST(DateInPath, IsTheLastRealDate) {
   for (const char* path :
        {"2026-03-09", "2025-01-01/host-20260309.gcov", "20260309T1200",
         "20260309235959.prof", "2026-03-09-12345678.afdo",
-        "2026-03-09/2026-02-30", "2026-03-09/920260401"}) {
+        "2026-03-09/2026-02-30", "2026-03-09/920260401", "2026_03_09",
+        "app.2026.03.09.afdo", "2025-01-01/2026/03/09/host.gcov",
+        "2026-03-09-475098962ef0354c062a069810ad20610216e70e.gcov",
+        "2026-03-09-20110216fe", "2026-03-09/v1-g20110216a",
+        "2026-03-09/20110216-e89b-12d3-a456-201102161200",
+        "2026-03-09/201102169999", "trace20260309", "20260309cache"}) {
     EXPECT_EQ(DateInPath(path), day) << path;
   }
-  EXPECT_EQ(DateInPath("run-17.gcov"), std::nullopt);
+  for (const char* path :
+       {"run-17.gcov", "2026-03_09", "2026-03-091", "ab20260309", "2026"})
+    EXPECT_EQ(DateInPath(path), std::nullopt) << path;
 }
 
 TEST(ApplyAgeing, CountsBackFromTheNewestInputInUse) {

@@ -1,12 +1,14 @@
 #ifndef AFDO_INPUTS_MERGE_INPUT_H_
 #define AFDO_INPUTS_MERGE_INPUT_H_
 
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "absl/time/civil_time.h"
 #include "afdo/base/parallel.h"
 #include "gcov_model/weight.h"
 
@@ -38,17 +40,27 @@ struct InputReport {
   // The last three need MergeOptions::describe_inputs.
   std::string format_name;
   uint64_t functions = 0;
+  bool only_zeros = false;
   WideCount samples = 0;  // Before weighting.
   uint64_t size = 0;
   std::string sha256;
 };
 
-// Ages count back from the newest input and never from the clock, so that a
-// release can be made again.
+// What a directory holds, but does not stand for.
+struct IgnoredFile {
+  auto operator<=>(const IgnoredFile&) const = default;
+
+  std::string path;
+  std::string reason;
+};
+
+// Ages count back from the newest input or a given day, and never from the
+// clock, so that a release can be made again.
 struct AgeingOptions {
   std::optional<double> half_life_days;
   std::optional<double> max_age_days;
   bool date_from_mtime = false;
+  std::optional<absl::CivilDay> as_of;  // Later inputs are left out.
 };
 
 // When a bad input fails the merge, instead of being left out.

@@ -25,9 +25,10 @@ absl::Status WeighInputs(const MergeOptions& options, InputSet& set,
         absl::StrCat("no input could be read; the first: ", failed->left_out));
   }
   for (InputReport& input : inputs) {
-    if (input.weight.is_zero()) input.left_out = "its weight is 0";
+    if (input.weight.is_zero() && !input.failed)
+      input.left_out = "its weight is 0";
   }
-  if (options.normalize) return NormalizeWeights(inputs);
+  if (options.normalize) return NormalizeWeights(set);
   for (InputReport& input : inputs) {
     AFDO_ASSIGN_OR_RETURN(input.weight, input.weight.Times(input.freshness));
   }

@@ -5,6 +5,8 @@
 
 #include <filesystem>
 
+#include "afdo/io/file.h"
+
 namespace afdo {
 
 namespace fs = std::filesystem;
@@ -32,6 +34,16 @@ std::string RealPath(const std::string& path) {
 std::string DirectoryOf(const std::string& path) {
   const fs::path parent = fs::path(path).parent_path();
   return parent.empty() ? "." : parent;
+}
+
+bool IsReplacedFile(const std::string& path, const std::string& name) {
+  if (path != kStandardStream && !path.starts_with("/dev/") &&
+      !path.starts_with("/proc/"))
+    return false;
+  std::error_code not_a_link;
+  return fs::read_symlink(
+             FollowSymlinks(path == kStandardStream ? "/dev/stdin" : path),
+             not_a_link) == RealPath(name) + " (deleted)";
 }
 
 bool IsInProc(const std::string& path) {

@@ -17,6 +17,10 @@ std::string RealPath(const std::string& path);
 // "." for a bare name.
 std::string DirectoryOf(const std::string& path);
 
+// Whether `path` is standard input or another descriptor of ours, and was
+// opened as the file `name`, which has been replaced since.
+bool IsReplacedFile(const std::string& path, const std::string& name);
+
 bool IsInProc(const std::string& path);
 
 }  // namespace afdo

@@ -8,8 +8,6 @@
 namespace afdo {
 namespace {
 
-constexpr uint32_t kMaxGccDiscriminator = 0xffff;
-
 // The part of a flow-sensitive discriminator that numbers a line's blocks.
 constexpr uint32_t kBaseDiscriminatorMask = 0xff;
 
@@ -25,15 +23,13 @@ void MakeLlvm(Function& function, CompilerChanges& changes) {
 
 // Clang adds up the back end's copies of a block when it first reads a profile,
 // and the same sum is what GCC needs. Only extbinary says that a profile has
-// such copies, but nothing else makes a discriminator too wide for gcov.
-void MakeGcc(bool flow_sensitive, Function& function,
-             CompilerChanges& changes) {
-  const uint32_t largest_base =
-      flow_sensitive ? kBaseDiscriminatorMask : kMaxGccDiscriminator;
+// such copies, but no line has that many blocks, and GCC 16 would take the high
+// bits for a multiplier.
+void MakeGcc(Function& function, CompilerChanges& changes) {
   for (Record& record : function.records) {
     if (record.is_body()) record.count = 0;
     const uint32_t discriminator = DiscriminatorOf(record.location);
-    if (discriminator <= largest_base) continue;
+    if (discriminator <= kBaseDiscriminatorMask) continue;
     record.location = MakeLocation(LineOf(record.location),
                                    discriminator & kBaseDiscriminatorMask);
     ++changes.flow_sensitive_discriminators;
@@ -87,7 +83,7 @@ absl::Status ChangeCompiler(Compiler to, const LlvmTraits& traits,
   if (to == Compiler::kLlvm) {
     MakeLlvm(function, changes);
   } else {
-    MakeGcc(traits.flow_sensitive_discriminators, function, changes);
+    MakeGcc(function, changes);
   }
   ++changes.functions;
   for (const Record& record : function.records) {

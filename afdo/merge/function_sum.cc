@@ -5,15 +5,18 @@
 
 namespace afdo {
 
-absl::Status FunctionSum::Add(const Function& function, Weight weight) {
+absl::Status FunctionSum::Add(const Function& function, Weight weight,
+                              bool fades) {
   thread_local RawVector<uint32_t> places;  // Saves allocations.
-  AddWeighted(function.head_count, weight, head_count_, head_remainder_);
+  (fades ? AddFading : AddWeighted)(function.head_count, weight, head_count_,
+                                    head_remainder_);
   timestamp_ = SmallestNonZero(timestamp_, function.timestamp);
   records_.Add(
       function.records,
       [weight](Count count, Count& sum) { AddWholePart(count, weight, sum); },
       places);
-  if (weight.fraction != 0) AddFractions(function, weight, places.data());
+  if (weight.fraction != 0)
+    AddFractions(function, weight, fades, places.data());
   if (function.roundings.size() == places.size() + 1 && weight == Weight())
     UndoRoundings(function, places.data());
   return function.extras.empty() ? absl::OkStatus()
@@ -21,12 +24,17 @@ absl::Status FunctionSum::Add(const Function& function, Weight weight) {
 }
 
 void FunctionSum::AddFractions(const Function& function, Weight weight,
-                               const uint32_t* places) {
+                               bool fades, const uint32_t* places) {
   remainders_.resize(records_.size());
   for (const Record& record : function.records) {
     const uint32_t place = *places++;
-    AddFractionalPart(record.count, weight, records_.count(place),
-                      remainders_[place]);
+    if (fades) {
+      AddFading(record.count, weight, records_.count(place),
+                remainders_[place]);
+    } else {
+      AddFractionalPart(record.count, weight, records_.count(place),
+                        remainders_[place]);
+    }
   }
 }
 

@@ -21,14 +21,17 @@ absl::Status Describe(const Source& source, bool count_samples,
   Spinning<std::mutex> mutex;
   uint64_t functions = 0;
   WideCount samples = 0;
+  bool only_zeros = true;
   AFDO_RETURN_IF_ERROR(read([&](const Function& function) {
     const WideCount more = count_samples ? SampleCount(function) : 0;
     const std::lock_guard lock(mutex);
     ++functions;
     samples += more;
+    only_zeros = only_zeros && HasOnlyZeros(function);
   }));
   report.format_name = FormatName(*source.format());
   report.functions = functions;
+  report.only_zeros = only_zeros;
   if (count_samples) report.samples = samples;
   report.size = source.size();
   report.sha256 = source.sha256();
@@ -52,8 +55,9 @@ absl::Status Survey(Source& source, const MergeOptions& options,
       });
 }
 
-// The newest among the inputs for the sum's compiler, or the newest that there
-// is if LLVM's encodings mix or every input is converted.
+// A running total's own, or else the newest among the inputs for the sum's
+// compiler, or the newest that there is if LLVM's encodings mix or every input
+// is converted.
 void ChooseFormat(const InputSet& inputs, MergedProfile& merged) {
   std::vector<Format> formats;
   for (size_t i = 0; i < inputs.sources.size(); ++i) {
@@ -70,6 +74,9 @@ void ChooseFormat(const InputSet& inputs, MergedProfile& merged) {
                       (compiler == Compiler::kLlvm &&
                        std::ranges::min(formats) != std::ranges::max(formats));
   merged.format = newest ? NewestFormat(*compiler) : std::ranges::max(formats);
+  const std::optional<Format> total =
+      inputs.total ? inputs.sources[*inputs.total].format() : std::nullopt;
+  if (total && CompilerOf(*total) == compiler) merged.format = total;
 }
 
 }  // namespace
@@ -89,20 +96,24 @@ absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
 
   MergedProfile merged;
   SampledSum sum(merged.profile, reports.size(), sum_options, options.jobs);
+  const auto add_input = [&](size_t i, bool fades) {
+    if (reports[i].used()) {
+      const bool count = options.describe_inputs && !options.needs_survey();
+      const auto add = [&](Observe observe) {
+        return sum.Add(i, inputs.sources[i], reports[i].weight, fades, observe);
+      };
+      AFDO_RETURN_IF_ERROR(Describe(inputs.sources[i], count, reports[i], add));
+    }
+    inputs.sources[i].Release();
+    options.on_input_done(i);
+    return absl::OkStatus();
+  };
+  const std::optional<size_t> fading = inputs.fading_total();
   AFDO_RETURN_IF_ERROR(
       TryParallelFor(reports.size(), options.jobs, [&](size_t i, int) {
-        if (reports[i].used()) {
-          const bool count = options.describe_inputs && !options.needs_survey();
-          const auto add = [&](Observe observe) {
-            return sum.Add(i, inputs.sources[i], reports[i].weight, observe);
-          };
-          AFDO_RETURN_IF_ERROR(
-              Describe(inputs.sources[i], count, reports[i], add));
-        }
-        inputs.sources[i].Release();
-        options.on_input_done(i);
-        return absl::OkStatus();
+        return i == fading ? absl::OkStatus() : add_input(i, false);
       }));
+  if (fading) AFDO_RETURN_IF_ERROR(add_input(*fading, true));
   AFDO_ASSIGN_OR_RETURN(merged.warnings, std::move(sum).Finish());
   ChooseFormat(inputs, merged);
   return merged;

@@ -175,10 +175,9 @@ TEST_F(MergeTest, NormalizingGivesEachArgumentItsShareByScalingUp) {
   Write("d/b.gcov", Gcov("b\n 1: 20"));
   EXPECT_EQ(Merge({{.path = Path("d"), .weight = {75}},
                    Sampled(1000, "25", "c"),
-                   Sampled(0, "5", "idle"),
                    Sampled(1, "0", "unused")},
                   {.jobs = 2, .normalize = true}),
-            Outline("a\n 1: 1000\nb\n 1: 2000\nc\n 1: 1000\nidle\n 1: 0"));
+            Outline("a\n 1: 1000\nb\n 1: 2000\nc\n 1: 1000"));
 }
 
 TEST_F(MergeTest, NormalizingAgesFilesButKeepsADirectorysShare) {

@@ -25,10 +25,11 @@ ProfileSum::LockedSum& ProfileSum::SumOf(SymbolId symbol) {
   return *entry;
 }
 
-absl::Status ProfileSum::Add(const Function& function, Weight weight) {
+absl::Status ProfileSum::Add(const Function& function, Weight weight,
+                             bool fades) {
   LockedSum& locked = SumOf(function.symbol());
   const std::lock_guard lock(locked.mutex);
-  absl::Status status = locked.sum.Add(function, weight);
+  absl::Status status = locked.sum.Add(function, weight, fades);
   if (status.ok()) return status;
   return {status.code(),
           absl::StrCat("function ", symbols_.LockedName(function.symbol()),

@@ -22,14 +22,15 @@ namespace afdo {
 // content does not depend on the order or grouping of the additions.
 class FunctionSum {
  public:
-  // Fails, with only the cause, if pseudo-probe checksums differ.
-  absl::Status Add(const Function& function, Weight weight);
+  // Fails, with only the cause, if pseudo-probe checksums differ. With `fades`,
+  // for the last addition, a count that has nothing else is rounded down.
+  absl::Status Add(const Function& function, Weight weight, bool fades = false);
 
   // Rounds the counts. The sum is spent.
   Function Finish(bool keep_roundings = false) &&;
 
  private:
-  void AddFractions(const Function& function, Weight weight,
+  void AddFractions(const Function& function, Weight weight, bool fades,
                     const uint32_t* places);
   void UndoRoundings(const Function& function, const uint32_t* places);
   absl::Status AddExtras(const Function& function, const uint32_t* places);
@@ -49,7 +50,7 @@ class ProfileSum {
   // `symbols` is the table that all added functions refer to.
   explicit ProfileSum(SymbolTable& symbols) : symbols_(symbols) {}
 
-  absl::Status Add(const Function& function, Weight weight);
+  absl::Status Add(const Function& function, Weight weight, bool fades = false);
 
   bool Has(SymbolId symbol) const { return Find(symbol) != nullptr; }
 

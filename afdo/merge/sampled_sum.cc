@@ -27,21 +27,17 @@ std::shared_ptr<const std::string> SortedList(const NamePool& names) {
 }  // namespace
 
 absl::Status SampledSum::AddFunction(const Term& term, const LlvmTraits& traits,
-                                     Function& function, Weight weight) {
+                                     Function& function, Weight weight,
+                                     bool fades) {
   absl::Status status;
   if (options_.compiler && term.compiler &&
       options_.compiler != term.compiler) {
     CompilerChanges changes;
-    status = ChangeCompiler(*options_.compiler,
-                            {.probe_based = traits.probe_based,
-                             .flow_sensitive_discriminators =
-                                 traits.flow_sensitive_discriminators ||
-                                 options_.assume_flow_sensitive},
-                            function, changes);
+    status = ChangeCompiler(*options_.compiler, traits, function, changes);
     const std::lock_guard lock(changes_mutex_);
     changes_.Add(changes);
   }
-  if (status.ok()) status = functions_.Add(function, weight);
+  if (status.ok()) status = functions_.Add(function, weight, fades);
   if (status.ok()) return status;
   return {status.code(), absl::StrCat(NameOfInput(std::string(term.name)), ": ",
                                       status.message())};
@@ -61,6 +57,7 @@ void SampledSum::EndTerm(size_t index, Term term) {
 }
 
 absl::Status SampledSum::Add(size_t index, Source& source, Weight weight,
+                             bool fades,
                              absl::FunctionRef<void(const Function&)> observe) {
   AFDO_RETURN_IF_ERROR(source.Expect(Kind::kSampled));
   const Term term = {source.path(), CompilerOf(*source.format())};
@@ -69,7 +66,7 @@ absl::Status SampledSum::Add(size_t index, Source& source, Weight weight,
   const auto add = [&](Function& function) {
     has_functions.store(true, std::memory_order_relaxed);
     observe(function);
-    return AddFunction(term, info.llvm, function, weight);
+    return AddFunction(term, info.llvm, function, weight, fades);
   };
   AFDO_RETURN_IF_ERROR(
       source.ReadFunctions({&into_.symbols, info, add, false, jobs_}));

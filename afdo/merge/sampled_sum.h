@@ -50,7 +50,8 @@ class SampledSum {
 
   // Streams a file in. `observe` sees each function as it is there, on any
   // thread.
-  absl::Status Add(size_t index, Source& source, Weight weight,
+  // See AddFading() for `fades`.
+  absl::Status Add(size_t index, Source& source, Weight weight, bool fades,
                    absl::FunctionRef<void(const Function&)> observe);
   // `name` must outlive this.
   absl::Status Add(size_t index, absl::string_view name, const Profile& profile,
@@ -61,7 +62,8 @@ class SampledSum {
 
  private:
   absl::Status AddFunction(const Term& term, const LlvmTraits& traits,
-                           Function& function, Weight weight);
+                           Function& function, Weight weight,
+                           bool fades = false);
   void EndTerm(size_t index, Term term);
 
   Profile& into_;

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 
 namespace afdo {
 namespace {
@@ -26,7 +27,37 @@ absl::string_view TakeLastPiece(absl::string_view& name) {
   return piece;
 }
 
+// Removes ".WORD" or ".WORD.NUMBER".
+std::pair<absl::string_view, bool> TakeLastSuffix(absl::string_view& name) {
+  const absl::string_view piece = TakeLastPiece(name);
+  const bool numbered =
+      !piece.empty() && std::ranges::all_of(piece, absl::ascii_isdigit);
+  return {numbered ? TakeLastPiece(name) : piece, numbered};
+}
+
 }  // namespace
+
+absl::string_view WithoutGccSuffixes(absl::string_view name) {
+  for (absl::string_view rest = name; absl::StrContains(name, '.');
+       name = rest) {
+    const auto [word, numbered] = TakeLastSuffix(rest);
+    // LLVM's f.cold.1 is a function with lines of its own.
+    if (word == "cold"
+            ? numbered
+            : word != "localalias" &&
+                  (!numbered || std::ranges::count(kStripped, word) == 0))
+      break;
+  }
+  return name;
+}
+
+absl::string_view AliasedName(absl::string_view name) {
+  absl::string_view rest = name;
+  return absl::StrContains(name, '.') &&
+                 TakeLastSuffix(rest).first == "localalias"
+             ? rest
+             : name;
+}
 
 CloneName SplitCloneName(absl::string_view name) {
   CloneName result = {name};
@@ -34,10 +65,7 @@ CloneName SplitCloneName(absl::string_view name) {
   std::string& reversed = result.stripped_suffixes;
   while (true) {
     absl::string_view rest = result.root;
-    absl::string_view word = TakeLastPiece(rest);
-    const bool numbered =
-        !word.empty() && std::ranges::all_of(word, absl::ascii_isdigit);
-    if (numbered) word = TakeLastPiece(rest);
+    const auto [word, numbered] = TakeLastSuffix(rest);
     const bool stripped = std::ranges::count(kStripped, word) != 0;
     if (!stripped && std::ranges::count(kKept, word) == 0) break;
     if (stripped && numbered)

@@ -17,6 +17,12 @@ struct CloneName {
 
 CloneName SplitCloneName(absl::string_view name);
 
+// Without the suffixes of GCC's clones and aliases, which Clang never makes.
+absl::string_view WithoutGccSuffixes(absl::string_view name);
+
+// The function that a `.localalias` is another name of, or else `name`.
+absl::string_view AliasedName(absl::string_view name);
+
 // The name as GCC up to 15 sees it: up to the first dot, unless that is empty.
 absl::string_view BeforeFirstDot(absl::string_view name);
 

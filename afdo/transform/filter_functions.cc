@@ -24,7 +24,19 @@ absl::Status NamePatterns::Add(absl::string_view pattern) {
 }
 
 bool NamePatterns::Matches(absl::string_view name) const {
-  name = LeafName(name);
+  if (scope_ == kAnySpelling) {
+    name = LeafName(name);
+  } else if (IsContext(name)) {
+    name = name.substr(1, name.size() - 2);
+  }
+  const auto any_matches = [&](absl::string_view text) {
+    return std::ranges::any_of(patterns_, [&](const auto& pattern) {
+      return scope_ == kWholeStored
+                 ? RE2::FullMatch({text.data(), text.size()}, *pattern)
+                 : RE2::PartialMatch({text.data(), text.size()}, *pattern);
+    });
+  };
+  if (scope_ != kAnySpelling && any_matches(name)) return true;
   // A hash can only be compared, with a pattern that is a whole name.
   if (const std::optional<uint64_t> hash = SpelledHash(name)) {
     return std::ranges::any_of(patterns_, [&](const auto& pattern) {
@@ -32,14 +44,11 @@ bool NamePatterns::Matches(absl::string_view name) const {
                          absl::StripPrefix(pattern->pattern(), "^"), "$"));
     });
   }
-  const auto any_matches = [&](absl::string_view text) {
-    return std::ranges::any_of(patterns_, [&](const auto& pattern) {
-      return RE2::PartialMatch({text.data(), text.size()}, *pattern);
-    });
-  };
   // A clone goes with its function, into which fitting may fold it.
-  const absl::string_view base = BeforeFirstDot(name);
-  return any_matches(name) || any_matches(Demangle(name)) ||
+  const absl::string_view base =
+      scope_ == kAnySpelling ? BeforeFirstDot(name) : WithoutGccSuffixes(name);
+  return (scope_ == kAnySpelling &&
+          (any_matches(name) || any_matches(Demangle(name)))) ||
          (base != name && Matches(base));
 }
 

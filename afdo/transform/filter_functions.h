@@ -14,9 +14,15 @@ class RE2;
 
 namespace afdo {
 
-// RE2 patterns, of which any may match any part of a name, mangled or not.
+// RE2 patterns, of which any may match.
 class NamePatterns {
  public:
+  enum Scope {
+    kAnySpelling,  // Part of a function's name, mangled or not.
+    kStored,       // Part of the mangled name, or of the whole calling context.
+    kWholeStored,  // All of that.
+  };
+  void set_scope(Scope scope) { scope_ = scope; }
   absl::Status Add(absl::string_view pattern);
 
   bool empty() const { return patterns_.empty(); }
@@ -24,6 +30,7 @@ class NamePatterns {
 
  private:
   std::vector<std::shared_ptr<const re2::RE2>> patterns_;
+  Scope scope_ = kAnySpelling;
 };
 
 // Keeps the top-level functions that match, or those that do not. Inlined

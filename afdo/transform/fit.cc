@@ -1,7 +1,11 @@
 #include "afdo/transform/fit.h"
 
+#include <algorithm>
+#include <array>
+
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/remap.h"
+#include "afdo/transform/remedies.h"
 
 namespace afdo {
 namespace {
@@ -9,17 +13,21 @@ namespace {
 absl::Status Rename(std::vector<FitPlan::Renaming>& renamings, Profile& profile,
                     int jobs) {
   if (renamings.empty()) return absl::OkStatus();
-  std::vector<SymbolId> map = IdentityMap(profile.symbols);
-  std::vector<SymbolId> inlined_map = map;
   std::vector<Name> names(renamings.size());
   for (size_t i = 0; i < names.size(); ++i) names[i] = renamings[i].to;
   std::vector<SymbolId> ids(names.size());
   profile.symbols.Intern(names, ids.data());
+  std::array<std::vector<SymbolId>, 3> maps;
+  maps.fill(IdentityMap(profile.symbols));
   for (size_t i = 0; i < ids.size(); ++i) {
-    (renamings[i].inlined ? inlined_map : map)[renamings[i].symbol] = ids[i];
+    maps[renamings[i].uses][renamings[i].symbol] = ids[i];
     renamings[i].to.text = profile.symbols.name(ids[i]);
   }
-  return RemapSymbols(profile, map, inlined_map, jobs);
+  for (Function& function : profile.functions)
+    function.records[0].MapSymbol(maps[FitPlan::kTopLevelBody].data());
+  AFDO_RETURN_IF_ERROR(RemapSymbols(profile, maps[FitPlan::kAllButInlined],
+                                    maps[FitPlan::kInlined], jobs));
+  return JoinDuplicateFunctions(profile, jobs);
 }
 
 }  // namespace
@@ -39,7 +47,8 @@ FitPlan PlanFit(const Profile& profile, const FitTarget& target, FitStage stage,
       afflicted[i] = row.afflicts(profile.functions[i]);
     });
     for (size_t i = 0; i < afflicted.size(); ++i) {
-      if (afflicted[i]) plan.repairs.push_back({row.hazard, i});
+      if (afflicted[i])
+        plan.repairs.push_back({row.hazard, profile.functions[i].symbol()});
     }
   }
   return plan;
@@ -47,13 +56,13 @@ FitPlan PlanFit(const Profile& profile, const FitTarget& target, FitStage stage,
 
 absl::Status ApplyFit(FitPlan& plan, Profile& profile, int jobs) {
   if (plan.scale || !plan.repairs.empty()) {
-    std::vector<uint32_t> hazards(profile.functions.size());
+    std::vector<uint32_t> hazards(profile.symbols.size());
     for (const auto [hazard, function] : plan.repairs)
       hazards[function] |= 1U << static_cast<int>(hazard);
     AFDO_RETURN_IF_ERROR(TryForEachFunction(profile, jobs, [&](size_t i, int) {
       Function& function = profile.functions[i];
       for (const HazardFacts& row : AllHazards()) {
-        if (hazards[i] >> static_cast<int>(row.hazard) & 1)
+        if (hazards[function.symbol()] >> static_cast<int>(row.hazard) & 1)
           AFDO_RETURN_IF_ERROR(row.repair(function));
       }
       if (!plan.scale) return absl::OkStatus();
@@ -63,22 +72,23 @@ absl::Status ApplyFit(FitPlan& plan, Profile& profile, int jobs) {
       return absl::OkStatus();
     }));
   }
+  if (!plan.aliases.empty()) DropAliases(plan.aliases, profile);
   return Rename(plan.renamings, profile, jobs);
 }
 
-void ListAdjustments(const FitPlan& plan, const Profile& profile,
+void ListAdjustments(const FitPlan& plan, const SymbolTable& symbols,
                      std::vector<Adjustment>& adjustments) {
-  const SymbolTable& symbols = profile.symbols;
   const auto add = [&](Hazard hazard, SymbolId id, Name to) {
     adjustments.push_back({hazard, symbols.name(id),
                            symbols.path(symbols.file(id)), to.text,
                            symbols.path(to.scope)});
   };
+  for (const auto [copy, original] : plan.aliases)
+    add(Hazard::kAlias, copy, {symbols.name(original), symbols.file(original)});
   for (const FitPlan::Renaming& renaming : plan.renamings) {
     if (renaming.hazard) add(*renaming.hazard, renaming.symbol, renaming.to);
   }
-  for (const auto [hazard, function] : plan.repairs)
-    add(hazard, profile.functions[function].symbol(), {});
+  for (const auto [hazard, function] : plan.repairs) add(hazard, function, {});
   if (plan.scale) adjustments.push_back({Hazard::kHugeCounts});
 }
 

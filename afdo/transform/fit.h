@@ -17,13 +17,16 @@ namespace afdo {
 // Each is a way in which a compiler misreads an exact sum: see
 // docs/compilers.md.
 enum class Hazard {
+  kAlias,
   kDottedName,
+  kGccClone,
   kUnstrippedSuffix,
   kInlinedClone,
   kSharedBaseName,
   kMissingFile,
   kSameNameInFiles,
   kNoFileAmongSeveral,
+  kPackedDiscriminators,
   kDiscriminators,
   kZeroHeadCount,
   kLargeCallCount,
@@ -38,21 +41,28 @@ struct FitTarget {
 };
 
 // A stage is planned on what the one before left, and pruning may come between.
-enum class FitStage { kNames, kLines, kScale, kCounts };
+enum class FitStage { kAliases, kNames, kLines, kScale, kCounts };
 
 // The changes that would avoid one stage's hazards.
 struct FitPlan {
+  // The uses of a symbol that a renaming applies to.
+  enum Uses { kAllButInlined, kInlined, kTopLevelBody };
   struct Renaming {
     SymbolId symbol;
     Name to;
-    bool inlined;  // Of its inlined bodies, or else of all other uses.
+    Uses uses;
     std::optional<Hazard> hazard;  // Empty if another renaming reports it.
   };
   struct Repair {
     Hazard hazard;
-    size_t function;
+    SymbolId function;
+  };
+  struct Alias {
+    SymbolId copy;
+    SymbolId original;
   };
 
+  std::vector<Alias> aliases;
   std::vector<Renaming> renamings;
   std::deque<std::string> spellings;  // What their names point into.
   std::vector<Repair> repairs;
@@ -95,7 +105,7 @@ FitPlan PlanFit(const Profile& profile, const FitTarget& target, FitStage stage,
 absl::Status ApplyFit(FitPlan& plan, Profile& profile, int jobs);
 
 // Appends what a plan changes. Until it is applied, the new names are its own.
-void ListAdjustments(const FitPlan& plan, const Profile& profile,
+void ListAdjustments(const FitPlan& plan, const SymbolTable& symbols,
                      std::vector<Adjustment>& adjustments);
 
 }  // namespace afdo

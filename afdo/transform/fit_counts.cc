@@ -12,7 +12,34 @@ namespace afdo {
 namespace {
 
 // GCC 9 stops promoting calls between 2^45 and 2^50.
-constexpr int kMostCountBits = 45;
+constexpr int kMostGccBits = 45;
+constexpr int kMostClangBits = 32;
+
+// GCC 16 packs a base, a multiplicity and a copy id, from the low bits up.
+constexpr int kBaseBits = 8;
+constexpr uint32_t kMultiplicityMask = 0x7f;
+constexpr Location kPackedBits = UINT32_MAX >> kBaseBits << kBaseBits;
+
+// Has the highest bit of all that a compiler takes for a count: Clang adds up a
+// call's targets, and adds 1 to a weight. Stored totals are 64 bits wide.
+Count HighestBits(const Function& function) {
+  Count bits = SaturatingAdd(function.head_count, 1);
+  Count most = 0;
+  WideCount calls = 0;
+  for (const Record& record : function.records) {
+    most = std::max(most, record.count & -Count{record.is_position()});
+    calls += record.count & -Count{record.is_target()};
+  }
+  bits |= SaturatingAdd(most, 1);
+  if (calls >> kMostClangBits == 0) return bits;
+  std::vector<Count> sites(function.records.size());
+  for (const Record& record : function.records) {
+    if (record.is_target())
+      bits |= sites[record.parent] =
+          SaturatingAdd(sites[record.parent], record.count);
+  }
+  return bits;
+}
 
 // GCC 11 takes the count for an array's length, and reads past its end.
 constexpr Count kMostCallsForGcc11 = 1000;
@@ -43,6 +70,23 @@ void KeepHottestOfEachLine(Function& function) {
 }
 
 }  // namespace
+
+bool HasPackedDiscriminators(const Function& function) {
+  Location bits = 0;
+  for (const Record& record : function.records) bits |= record.location;
+  return (bits & kPackedBits) != 0;
+}
+
+absl::Status UnpackDiscriminators(Function& function) {
+  for (Record& record : function.records) {
+    const Count multiplicity =
+        DiscriminatorOf(record.location) >> kBaseBits & kMultiplicityMask;
+    if (record.is_position() && multiplicity != 0)
+      record.count = SaturatingMultiply(record.count, multiplicity);
+    record.location &= ~kPackedBits;
+  }
+  return JoinDuplicateRecords(function);
+}
 
 bool HasDiscriminators(const Function& function) {
   return std::ranges::any_of(function.records, DiscriminatorOf,
@@ -91,19 +135,20 @@ absl::Status ShrinkCallCounts(Function& function) {
   return absl::OkStatus();
 }
 
-void PlanScale(const Profile& profile, const FitTarget& /*target*/, int jobs,
+void PlanScale(const Profile& profile, const FitTarget& target, int jobs,
                FitPlan& plan) {
+  // Of today's compilers, only Clang reads the legacy version.
+  const int most = IsGcov(target.format) && target.format != Format::kGcovLegacy
+                       ? kMostGccBits
+                       : kMostClangBits;
   std::vector<Count> bits(profile.functions.size());
   ForEachFunction(profile, jobs, [&](size_t index, int) {
-    Count all = profile.functions[index].head_count;
-    for (const Record& record : profile.functions[index].records)
-      all |= record.count;
-    bits[index] = all;
+    bits[index] = HighestBits(profile.functions[index]);
   });
   const int excess =
-      bits.empty() ? 0
-                   : static_cast<int>(std::bit_width(std::ranges::max(bits))) -
-                         kMostCountBits;
+      bits.empty()
+          ? 0
+          : static_cast<int>(std::bit_width(std::ranges::max(bits))) - most;
   // One more halving than it needs, as rounding up could reach the limit again.
   if (excess > 0)
     plan.scale = {.whole = 0, .fraction = uint64_t{1} << (63 - excess)};

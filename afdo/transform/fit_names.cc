@@ -19,7 +19,8 @@ namespace {
 class CloneFitter {
  public:
   CloneFitter(const Profile& profile, bool fold_clones, int jobs, FitPlan& plan)
-      : symbols_(profile.symbols),
+      : profile_(profile),
+        symbols_(profile.symbols),
         plan_(plan),
         fold_clones_(fold_clones),
         uses_(SymbolUses(profile, jobs)) {
@@ -33,6 +34,7 @@ class CloneFitter {
     for (SymbolId id = 0; id < symbols_.size(); ++id) {
       if (uses_[id] != 0) PlanSymbol(id);
     }
+    PlanHomelessFunctions();
   }
 
  private:
@@ -43,9 +45,6 @@ class CloneFitter {
   struct CloneGroup {
     FileId file = kNoFile;  // Any of its files.
     bool several_files = false;
-    bool function_without_file = false;
-
-    bool has_rivals() const { return several_files && !function_without_file; }
   };
 
   FileId EntryOf(SymbolId id) const {
@@ -96,8 +95,6 @@ class CloneFitter {
       if (const FileId file = EntryOf(id); file != kNoFile) {
         group.several_files |= group.file != kNoFile && group.file != file;
         group.file = file;
-      } else {
-        group.function_without_file |= (uses_[id] & kUsedAsFunction) != 0;
       }
     }
   }
@@ -105,7 +102,7 @@ class CloneFitter {
   // Gives each file of a group a suffix that no other file of it has.
   void NumberRivals() {
     for (SymbolId id = 0; id < symbols_.size(); ++id) {
-      if (uses_[id] != 0 && groups_[group_of_[id]].has_rivals() &&
+      if (uses_[id] != 0 && groups_[group_of_[id]].several_files &&
           EntryOf(id) != kNoFile) {
         suffixes_[{group_of_[id], BaseName(symbols_.path(EntryOf(id)))}];
       }
@@ -123,20 +120,17 @@ class CloneFitter {
   void PlanSymbol(SymbolId id) {
     const CloneGroup& group = groups_[group_of_[id]];
     const absl::string_view name = symbols_.name(id);
-    const FileId file = !group.several_files ? group.file
-                        : group.has_rivals() ? EntryOf(id)
-                                             : kNoFile;
+    const FileId file = group.several_files ? EntryOf(id) : group.file;
     if (roots_[id].text.size() == name.size() && file == symbols_.file(id) &&
-        !group.has_rivals())
+        !group.several_files)
       return;
     CloneName clone = SplitCloneName(name);
     if (fold_clones_) clone.stripped_suffixes.clear();
 
     std::optional<Hazard> hazard;
     if (file != symbols_.file(id)) {
-      hazard = file == kNoFile                ? Hazard::kNoFileAmongSeveral
-               : symbols_.file(id) == kNoFile ? Hazard::kMissingFile
-                                              : Hazard::kSharedBaseName;
+      hazard = symbols_.file(id) == kNoFile ? Hazard::kMissingFile
+                                            : Hazard::kSharedBaseName;
     }
     if ((uses_[id] & ~kUsedInlined) != 0) {
       absl::string_view spelling = name;
@@ -145,7 +139,7 @@ class CloneFitter {
             absl::StrCat(clone.root, clone.stripped_suffixes));
         hazard = Hazard::kUnstrippedSuffix;
       }
-      if (group.has_rivals() && file != kNoFile &&
+      if (group.several_files && file != kNoFile &&
           WithoutLocalSuffix(spelling, symbols_.path(file)) == spelling) {
         spelling = plan_.spellings.emplace_back(absl::StrCat(
             spelling,
@@ -153,19 +147,58 @@ class CloneFitter {
         hazard = Hazard::kSameNameInFiles;
       }
       if (hazard.has_value())
-        plan_.renamings.push_back(
-            {id, {spelling, file}, false, std::exchange(hazard, std::nullopt)});
+        plan_.renamings.push_back({id,
+                                   {spelling, file},
+                                   FitPlan::kAllButInlined,
+                                   std::exchange(hazard, std::nullopt)});
     }
     if ((uses_[id] & kUsedInlined) != 0 &&
         (clone.root.size() != name.size() || file != symbols_.file(id))) {
       plan_.renamings.push_back(
           {id,
            {clone.root, file},
-           true,
+           FitPlan::kInlined,
            clone.root.size() != name.size() ? Hazard::kInlinedClone : hazard});
     }
   }
 
+  // With no file, it would override all of its name that have one.
+  void PlanHomelessFunctions() {
+    std::vector<SymbolId> homeless;
+    absl::flat_hash_map<uint32_t, std::vector<SymbolId>> rivals;
+    for (const Function& function : profile_.functions) {
+      const SymbolId id = function.symbol();
+      if (symbols_.file(id) != kNoFile || !groups_[group_of_[id]].several_files)
+        continue;
+      homeless.push_back(id);
+      rivals[group_of_[id]];
+    }
+    if (homeless.empty()) return;
+    for (SymbolId id = 0; id < symbols_.size(); ++id) {
+      if (uses_[id] != 0 && symbols_.file(id) != kNoFile &&
+          rivals.contains(group_of_[id]))
+        rivals[group_of_[id]].push_back(id);
+    }
+    std::vector<std::vector<SymbolId>> candidates(homeless.size());
+    for (size_t i = 0; i < homeless.size(); ++i)
+      candidates[i] = rivals[group_of_[homeless[i]]];
+    const std::vector<FileId> files =
+        BestMatchingFiles(profile_, homeless, candidates);
+    for (size_t i = 0; i < homeless.size(); ++i) {
+      const SymbolId id = homeless[i];
+      const FileId file = entry_of_file_[files[i]];
+      const CloneName clone = SplitCloneName(symbols_.name(id));
+      const std::string& spelling = plan_.spellings.emplace_back(absl::StrCat(
+          clone.root, fold_clones_ ? "" : clone.stripped_suffixes,
+          suffixes_.at({group_of_[id], BaseName(symbols_.path(file))})));
+      plan_.renamings.push_back({id,
+                                 {spelling, file},
+                                 FitPlan::kTopLevelBody,
+                                 Hazard::kNoFileAmongSeveral});
+    }
+  }
+
+  const Profile& profile_;
   const SymbolTable& symbols_;
   FitPlan& plan_;
   bool fold_clones_;
@@ -178,25 +211,39 @@ class CloneFitter {
   std::map<std::pair<uint32_t, absl::string_view>, std::string> suffixes_;
 };
 
+// Shortens each name, wherever it is used, to what `cut` leaves.
+void PlanShorterNames(const Profile& profile,
+                      absl::string_view (*cut)(absl::string_view),
+                      Hazard hazard, int jobs, FitPlan& plan) {
+  const SymbolTable& symbols = profile.symbols;
+  std::vector<uint8_t> changes(symbols.size());
+  ForEachSymbol(symbols, jobs, [&](size_t id, int) {
+    changes[id] = cut(symbols.name(id)).size() != symbols.name(id).size();
+  });
+  if (std::ranges::count(changes, 1) == 0) return;
+  const std::vector<uint8_t> uses = SymbolUses(profile, jobs);
+  for (SymbolId id = 0; id < symbols.size(); ++id) {
+    if (!changes[id] || uses[id] == 0) continue;
+    const Name base = {cut(symbols.name(id)), symbols.file(id)};
+    plan.renamings.push_back({id, base, FitPlan::kAllButInlined, hazard});
+    if ((uses[id] & kUsedInlined) != 0)
+      plan.renamings.push_back({id, base, FitPlan::kInlined});
+  }
+}
+
 }  // namespace
+
+void PlanGccClones(const Profile& profile, const FitTarget& /*target*/,
+                   int jobs, FitPlan& plan) {
+  // Only Clang makes probes.
+  if (!profile.llvm.probe_based)
+    PlanShorterNames(profile, WithoutGccSuffixes, Hazard::kGccClone, jobs,
+                     plan);
+}
 
 void PlanDottedNames(const Profile& profile, const FitTarget& /*target*/,
                      int jobs, FitPlan& plan) {
-  const SymbolTable& symbols = profile.symbols;
-  std::vector<uint8_t> dotted(symbols.size());
-  ForEachSymbol(symbols, jobs, [&](size_t id, int) {
-    dotted[id] =
-        BeforeFirstDot(symbols.name(id)).size() != symbols.name(id).size();
-  });
-  if (std::ranges::count(dotted, 1) == 0) return;
-  const std::vector<uint8_t> uses = SymbolUses(profile, jobs);
-  for (SymbolId id = 0; id < symbols.size(); ++id) {
-    if (!dotted[id] || uses[id] == 0) continue;
-    const Name base = {BeforeFirstDot(symbols.name(id)), symbols.file(id)};
-    plan.renamings.push_back({id, base, false, Hazard::kDottedName});
-    if ((uses[id] & kUsedInlined) != 0)
-      plan.renamings.push_back({id, base, true});
-  }
+  PlanShorterNames(profile, BeforeFirstDot, Hazard::kDottedName, jobs, plan);
 }
 
 void PlanClonesAndFiles(const Profile& profile, const FitTarget& target,

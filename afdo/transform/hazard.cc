@@ -20,10 +20,19 @@ bool ForGcc(const FitTarget& target) {
 }
 
 constexpr HazardFacts kHazards[] = {
+    {kAlias, "alias", "alias record", "dropped as a copy",
+     "an alias repeats its function, and GCC may use the copy that has fewer "
+     "counts",
+     kAliases, ForFormats<Format::kGcov1, Format::kLlvmExtBinary>, PlanAliases},
     {kDottedName, "dotted-name", "dotted name", "folded",
      "GCC up to 15 cuts a name at its first dot, and the later of two such "
      "names replaces the earlier",
      kNames, ForFormats<Format::kGcov1, Format::kGcov2>, PlanDottedNames},
+    {kGccClone, "gcc-clone", "GCC clone", "folded",
+     "Clang never matches the name of one of GCC's clones, so these counts go "
+     "unused",
+     kNames, ForFormats<Format::kLlvmText, Format::kLlvmExtBinary>,
+     PlanGccClones},
     {kUnstrippedSuffix, "unstripped-suffix", "name", "rid of a suffix",
      "GCC 16 does not strip this suffix, so these counts go unused", kNames,
      ForFormats<Format::kGcov3>, PlanClonesAndFiles},
@@ -40,8 +49,14 @@ constexpr HazardFacts kHazards[] = {
     {kSameNameInFiles, "same-name", "same-named function", "kept apart",
      "GCC 16 gives the counts of all functions of this name to one of them"},
     {kNoFileAmongSeveral, "same-name-without-file", "symbol",
-     "joined with a function that has no file",
+     "with no file given that of its best match",
      "a function of this name with no file overrides those that have one"},
+    {kPackedDiscriminators, "packed-discriminators", "function",
+     "given plain discriminators",
+     "GCC 16 ignores a line whose discriminator has a multiplicity or a copy "
+     "id",
+     kLines, ForFormats<Format::kGcov3>, nullptr, HasPackedDiscriminators,
+     UnpackDiscriminators},
     {kDiscriminators, "discriminators", "function",
      "reduced to one count for each line",
      "GCC up to 12 keeps only a line's last discriminator, and misses inlined "
@@ -56,8 +71,10 @@ constexpr HazardFacts kHazards[] = {
      "GCC 11 can crash on a large call target count", kCounts, ForGcc<11>,
      nullptr, HasLargeCallCounts, ShrinkCallCounts},
     {kHugeCounts, "huge-counts", "profile", "scaled down",
-     "GCC stops promoting calls at counts of about 2^50", kScale,
-     ForGcc<kOldestGcc, kNewestGcc>, PlanScale},
+     "Clang keeps counts in 32 bits, and GCC stops promoting calls at counts "
+     "of about 2^50",
+     kScale, ForFormats<Format::kGcovLegacy, Format::kLlvmExtBinary>,
+     PlanScale},
 };
 
 }  // namespace

@@ -9,6 +9,10 @@ namespace afdo {
 // Renamings with which GCC gives each function its counts, by the rules in
 // docs/compilers.md. No count is lost.
 
+// LLVM's formats.
+void PlanGccClones(const Profile& profile, const FitTarget& target, int jobs,
+                   FitPlan& plan);
+
 // Versions 1 and 2.
 void PlanDottedNames(const Profile& profile, const FitTarget& target, int jobs,
                      FitPlan& plan);
@@ -17,7 +21,24 @@ void PlanDottedNames(const Profile& profile, const FitTarget& target, int jobs,
 void PlanClonesAndFiles(const Profile& profile, const FitTarget& target,
                         int jobs, FitPlan& plan);
 
+// create_gcov writes a body in full under each of its names. Dropping the copy
+// leaves each of the original's counts the larger of the two.
+void PlanAliases(const Profile& profile, const FitTarget& target, int jobs,
+                 FitPlan& plan);
+void DropAliases(const std::vector<FitPlan::Alias>& aliases, Profile& profile);
+
+// For each top-level function in `homeless`, the file of the one of its
+// `candidates` whose bodies it resembles most.
+std::vector<FileId> BestMatchingFiles(
+    const Profile& profile, const std::vector<SymbolId>& homeless,
+    const std::vector<std::vector<SymbolId>>& candidates);
+
 // How the hazards of counts are found and repaired. hazard.cc says for whom.
+
+// Multiplies a line's count by its discriminator's multiplicity, and adds up
+// its copies.
+bool HasPackedDiscriminators(const Function& function);
+absl::Status UnpackDiscriminators(Function& function);
 
 // Gives a line the count of its hottest discriminator and the call targets of
 // them all, and joins inlined calls that differ only in it.

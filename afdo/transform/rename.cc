@@ -1,7 +1,9 @@
 #include "afdo/transform/rename.h"
 
+#include <algorithm>
 #include <ranges>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -49,6 +51,33 @@ absl::Status ParseRenames(const std::vector<TextLine>& lines,
     }
   }
   return absl::OkStatus();
+}
+
+bool MatchesAny(const PathPrefixMap& prefixes, const Profile& profile) {
+  for (FileId file = 1; file < profile.symbols.file_count(); ++file) {
+    const auto starts = [&](const auto& prefix) {
+      return absl::StartsWith(profile.symbols.path(file), prefix.first);
+    };
+    if (std::ranges::any_of(prefixes, starts)) return true;
+  }
+  return false;
+}
+
+bool MatchesAny(const Renames& renames, const Profile& profile) {
+  absl::flat_hash_set<std::string> old_names;
+  for (const auto& [from, to] : renames) {
+    old_names.insert(from);
+    if (profile.llvm.hashed_names)
+      old_names.insert(absl::StrCat(HashOfName(from)));
+  }
+  for (SymbolId id = 0; id < profile.symbols.size(); ++id) {
+    for (const Frame& frame : FramesOf(profile.symbols.name(id))) {
+      if (old_names.contains(frame.function) ||
+          old_names.contains(BeforeFirstDot(frame.function)))
+        return true;
+    }
+  }
+  return false;
 }
 
 absl::Status RenameSymbols(Profile& profile, const Renames& renames, int jobs) {

@@ -24,6 +24,10 @@ using Renames = absl::flat_hash_map<std::string, std::string>;
 // Adds lines of "OLD NEW" to `renames`.
 absl::Status ParseRenames(const std::vector<TextLine>& lines, Renames& renames);
 
+// Whether MapPaths() or RenameSymbols() would find anything to change.
+bool MatchesAny(const PathPrefixMap& prefixes, const Profile& profile);
+bool MatchesAny(const Renames& renames, const Profile& profile);
+
 // Renames at every depth and in call targets. Clones follow their function.
 absl::Status RenameSymbols(Profile& profile, const Renames& renames, int jobs);
 

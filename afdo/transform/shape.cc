@@ -73,10 +73,21 @@ absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
     FitPlan plan =
         PlanFit(profile, {write.format, options.gcc, ranks}, stage, jobs);
     status = ApplyFit(plan, profile, jobs);
-    if (status.ok()) ListAdjustments(plan, profile, report.adjustments);
+    ListAdjustments(plan, profile.symbols, report.adjustments);
   };
   profile.lists_shared_names_without_file = options.fit;
 
+  if (!options.path_prefixes.empty() &&
+      !MatchesAny(options.path_prefixes, profile))
+    report.warnings.emplace_back("--path-prefix-map matches no source path");
+  for (const auto& [path, renames] : options.rename_files) {
+    if (!MatchesAny(renames, profile))
+      report.warnings.push_back(path +
+                                " renames nothing: no function has one of its "
+                                "old names, which must be mangled");
+  }
+
+  fit(FitStage::kAliases);
   step("path-prefix-map", if_any(options.path_prefixes), MapPaths);
   step("rename-file", if_any(options.renames), RenameSymbols);
   step("function", if_any(options.keep_functions),
@@ -86,6 +97,8 @@ absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
   step(options.max_nesting == 0U ? "flatten"
                                  : "max_inline_callsite_nesting_level",
        options.max_nesting, LimitNesting);
+  step("strip_symbols_regex", if_any(options.strip_functions),
+       std::bind_front(FilterFunctions, false));
   fit(FitStage::kNames);
   fit(FitStage::kLines);
   step("inline_instances_at_same_loc_cutoff", options.max_inlined_per_location,
@@ -96,7 +109,7 @@ absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
   step("sample_threshold_frac", options.min_fraction, DropBelowFraction);
   step("coverage", options.coverage_percent, KeepCoverage);
   step("top-functions", options.top_functions, KeepTopFunctions);
-  fit(FitStage::kScale);
+  if (options.may_scale) fit(FitStage::kScale);
   fit(FitStage::kCounts);
   step("output-size-limit", options.size_limit,
        [&](Profile&, uint64_t limit, int) {

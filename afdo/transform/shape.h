@@ -37,7 +37,7 @@ struct StepReport {
 };
 
 // All that happens between the merge and the writer, in the order in which it
-// happens. By default that is only fitting the names to GCC.
+// happens. By default that is only fitting it to the compiler.
 struct ShapeOptions {
   PathPrefixMap path_prefixes;
   Renames renames;
@@ -53,11 +53,16 @@ struct ShapeOptions {
   std::optional<size_t> top_functions;
   std::optional<uint64_t> size_limit;
   Compression compression = Compression::kNone;  // Counts toward the limit.
+  NamePatterns strip_functions;  // Dropped after the limit on nesting.
+  bool may_scale = true;         // Whether fitting may scale counts down.
+  // Where `renames` came from, to warn of a file that matches nothing.
+  std::vector<std::pair<std::string, Renames>> rename_files;
 };
 
 struct ShapeReport {
   std::vector<StepReport> steps;
   std::vector<Adjustment> adjustments;
+  std::vector<std::string> warnings;
 };
 
 // Shapes a profile that is to be written with `write`.

@@ -46,7 +46,6 @@ TEST(Fit, FoldsDottedNamesEverywhereForVersions1And2) {
               Outline("f head=3\n 1: 8000 g:3 .hidden.1:5\n 2: g\n  1: 7"));
   }
   EXPECT_EQ(Shaped(kInput, {}, Format::kGcovLegacy), Outline(kInput));
-  EXPECT_EQ(Shaped(kInput, {}, Format::kLlvmText), Outline(kInput));
   EXPECT_EQ(Shaped(kInput, {.fit = false}, Format::kGcov2), Outline(kInput));
 }
 
@@ -79,9 +78,67 @@ TEST(Fit, SpellsSameNamedFunctionsApartButNotTheirInlinedCopies) {
                     "f\nf.isra.0$b@b.c"));
 }
 
-TEST(Fit, JoinsSameNamedFunctionsIfOneHasNoFile) {
-  EXPECT_EQ(Shaped("f@a.c head=1\nf@b.c head=2\nf head=4"),
-            Outline("f head=7"));
+TEST(Fit, GivesABodyWithNoFileToTheFunctionThatItResembles) {
+  const std::string rivals =
+      "f@a.c\n 1: 1000\n 2: 1000 f:1\n 9: 1\nf@b.c\n 1: 5\n 7: 5\n";
+  const auto fitted = [](Count a, Count b,
+                         absl::string_view more_of_b = " 7: 5") {
+    return Spelled(absl::StrCat("f$a@a.c\n 1: ", a,
+                                "\n 2: 1000 f:1\n 9: 1\nf$b@b.c\n 1: ", b, "\n",
+                                more_of_b));
+  };
+  EXPECT_EQ(Shaped(rivals + "f\n 1: 1\n 7: 1"), fitted(1000, 6, " 7: 6"));
+  EXPECT_EQ(Shaped(rivals + "f\n 1: 1\n 2: 0"), fitted(1001, 5));
+  // Its positions cannot tell, and the cold one must stay cold.
+  EXPECT_EQ(Shaped(rivals + "f\n 1: 900"), fitted(1900, 5));
+  EXPECT_EQ(Shaped(rivals + "f\n 1: 1"), fitted(1000, 6));
+}
+
+TEST(Fit, AnAliasIsACopyAndNeverAdds) {
+  constexpr absl::string_view kInput =
+      "f head=5\n 1: 525\n 2: g\n  1: 9\nf.localalias head=4\n 1: 425\n 2: g\n "
+      " 1: 9\n"
+      "f.localalias.1\n 1: 425\nh.localalias\n 1: 3 f:1 f.localalias:2";
+  for (const Format format :
+       {Format::kGcov1, Format::kGcov2, Format::kGcov3, Format::kLlvmText})
+    EXPECT_EQ(Shaped(kInput, {}, format),
+              Outline("f head=5\n 1: 525\n 2: g\n  1: 9\nh\n 1: 3 f:3"));
+  EXPECT_EQ(Shaped(kInput, {.max_nesting = 0}),
+            Outline("f head=5\n 1: 525\ng head=9\n 1: 9\nh\n 1: 3 f:3"));
+  EXPECT_EQ(Shaped("f@a.c\n 1: 1\nf.localalias@b.c\n 1: 7\nf@b.c\n 1: 7"),
+            Spelled("f$a@a.c\n 1: 1\nf$b@b.c\n 1: 7"));
+  EXPECT_EQ(Shaped("f@a.c\n 1: 1\nf.localalias@b.c\n 1: 7"),
+            Spelled("f$a@a.c\n 1: 1\nf$b@b.c\n 1: 7"));
+}
+
+TEST(Fit, MultipliesAndAddsTheCopiesOfALineForGcc16) {
+  constexpr absl::string_view kInput =
+      "f\n 1: 450 g:1\n 1.32768: 450 g:2\n 2.1027: 10\n 3.32770: h\n  1: 1\n "
+      "3.2: h\n  1: 2";
+  EXPECT_EQ(Shaped(kInput),
+            Outline("f\n 1: 900 g:3\n 2.3: 40\n 3.2: h\n  1: 3"));
+  EXPECT_EQ(Shaped(kInput, {}, Format::kGcov2), Outline(kInput));
+}
+
+TEST(Fit, FoldsGccsClonesForClang) {
+  EXPECT_EQ(Shaped("f\n 1: 1 f.isra.0:1\nf.constprop.0.cold\n 1: "
+                   "2\nf.cold.1\nf.__uniq.7\nf.llvm.7",
+                   {}, Format::kLlvmText),
+            Outline("f\n 1: 3 f:1\nf.cold.1\nf.__uniq.7\nf.llvm.7"));
+}
+
+TEST(Fit, ScalesWhatClangHoldsIn32Bits) {
+  const auto for_clang = [](absl::string_view outline) {
+    return Shaped(outline, {}, Format::kLlvmExtBinary);
+  };
+  EXPECT_EQ(for_clang("f total=8000000000\n 1: 6000000000\n 2: 1"),
+            Outline("f total=2000000000\n 1: 1500000000\n 2: 1"));
+  EXPECT_EQ(for_clang("f\n 1: 4 g:3000000000 h:3000000000"),
+            Outline("f\n 1: 1 g:750000000 h:750000000"));
+  constexpr absl::string_view kFits =
+      "f total=8000000000\n 1: 4000000000 g:4000000000\n 2: 4000000000 "
+      "g:4000000000";
+  EXPECT_EQ(for_clang(kFits), Outline(kFits));
 }
 
 TEST(Fit, GivesFilesWhoseNumbersCollideDifferentSuffixes) {
@@ -101,12 +158,14 @@ TEST(Fit, KeepsEveryCountAndChangesNothingTheSecondTime) {
       input.functions[{symbol.first + kSuffixes[random() % 4], symbol.second}] =
           body;
     }
-    const NaiveProfile fitted = Shaped(input, {});
+    const NaiveProfile fitted = Shaped(input, {.may_scale = false});
     const auto samples = [](const NaiveProfile& naive) {
       return Saturate(SampleCount(ToProfile(naive)));
     };
     EXPECT_EQ(samples(fitted), samples(input)) << seed;
-    EXPECT_EQ(Shaped(fitted, {}), fitted) << seed;
+    const NaiveProfile scaled = Shaped(fitted, {});
+    EXPECT_EQ(Shaped(fitted, {.may_scale = false}), fitted) << seed;
+    EXPECT_EQ(Shaped(scaled, {}), scaled) << seed;
   }
 }
 
@@ -237,6 +296,8 @@ TEST(LimitSize, KeepsAsManyOfTheHottestAsFit) {
   for (int i = 0; i < 60; ++i)
     input.functions[{absl::StrCat("f", i), ""}] =
         RandomProfile(random, false).functions.begin()->second;
+  // So that dropping a function cannot change the scale.
+  input = Shaped(input, {});
   for (const Compression compression :
        {Compression::kNone, Compression::kGzip}) {
     for (const size_t count : {2, 17, 59, 60}) {

@@ -98,6 +98,15 @@ std::string Advice(const Command& command, absl::string_view typed) {
 
 }  // namespace
 
+bool ResemblesOption(const Command& command, absl::string_view argument) {
+  const absl::string_view typed = OptionPart(argument);
+  // After one dash, a short word is more likely a letter and its value.
+  constexpr size_t kShortest = 7;
+  return FindOption(command, typed) ||
+         (typed.size() >= kShortest &&
+          absl::StartsWith(Advice(command, typed), "did you mean"));
+}
+
 std::string Dashed(absl::string_view name) {
   return absl::StrCat(name.size() == 1 ? "-" : "--", name);
 }
@@ -117,13 +126,19 @@ absl::StatusOr<GivenOptions> ParseOptions(
       continue;
     }
     const absl::string_view typed = OptionPart(argument);
-    const std::optional<Match> match = FindOption(command, typed);
+    std::optional<Match> match = FindOption(command, typed);
+    absl::string_view value = "true";
+    if (const std::string name = NameOf(typed);
+        !match && typed == argument && name.starts_with("no")) {
+      match = FindOption(command, "--" + name.substr(2));
+      if (match && !match->option->value_name.empty()) match.reset();
+      value = "false";
+    }
     if (!match) {
       return absl::InvalidArgumentError(
           absl::StrCat("unknown option ", typed, "; ", Advice(command, typed)));
     }
     const Option& option = *match->option;
-    absl::string_view value = "true";
     if (typed.size() < argument.size()) {
       value = absl::StripPrefix(argument.substr(typed.size()), "=");
     } else if (!option.value_name.empty()) {

@@ -44,16 +44,23 @@ struct Command {
   std::vector<Example> examples;
   // Takes each argument that is not an option, in its turn among them.
   OptionSetter add_operand;
+  // May rewrite the arguments before they are parsed.
+  void (*respell)(const Command&,
+                  std::vector<std::string>& arguments) = nullptr;
 };
 
 // The values that the user gave each option, under its main name.
 using GivenOptions = std::map<std::string, std::vector<std::string>>;
 
 // Takes options anywhere, with one dash or two, and a value after `=` or a
-// space. `--` ends the options. Only whole names match. Another option is not
-// taken for a FILE, except after `=`.
+// space. `--` ends the options. Only whole names match, and `no` before a
+// switch turns it off. Another option is not taken for a FILE, except after
+// `=`.
 absl::StatusOr<GivenOptions> ParseOptions(
     const Command& command, const std::vector<std::string>& arguments);
+
+// Whether an argument is one of the command's options, or nearly a long one.
+bool ResemblesOption(const Command& command, absl::string_view argument);
 
 // "-o" or "--output".
 std::string Dashed(absl::string_view name);

@@ -93,8 +93,9 @@ absl::StatusOr<int> ParseAndRun(Command& command,
                                  ParseChoice(text, {"man", "bash", "zsh"}));
            return absl::OkStatus();
          }}}});
-  AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> arguments,
+  AFDO_ASSIGN_OR_RETURN(std::vector<std::string> arguments,
                         ExpandResponseFiles(typed));
+  if (command.respell != nullptr) command.respell(command, arguments);
   AFDO_ASSIGN_OR_RETURN(const GivenOptions options,
                         ParseOptions(command, arguments));
   if (!help && !version && !generate) return body(options, console);

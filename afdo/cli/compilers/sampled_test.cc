@@ -181,7 +181,7 @@ TEST_P(GccTest, AFunctionGetsItsClonesCounts) {
 
 TEST_P(GccTest, AFunctionGetsTheCountsUnderOtherSuffixes) {
   for (const char* suffix :
-       {".cold", ".llvm.123", ".__uniq.456", ".localalias", ".isra.0.cold"}) {
+       {".cold", ".llvm.123", ".__uniq.456", ".isra.0.cold"}) {
     SCOPED_TRACE(suffix);
     ExpectFitted({Hot("hot@p.c"), Hot(absl::StrCat("hot", suffix, "@p.c"), 7)},
                  8);
@@ -245,13 +245,18 @@ TEST_P(GccTest, AFunctionWithNoHeadCountKeepsItsCounts) {
 TEST_P(GccTest, HugeCountsKeepTheirProportionsAndPromotion) {
   const std::vector<std::string> outlines = {Hot("hot@p.c", Count{1} << 53),
                                              std::string(kTarget)};
-  const Compiled fitted = ForRelease(outlines);
+  const Compiled fitted = Fitted(outlines);
   EXPECT_THAT(fitted.counts,
               IsSupersetOf({Count{1000} << 34, Count{900} << 34}));
   EXPECT_EQ(fitted.promoted, Promotes());
   if (Version() < 16) {
     EXPECT_THAT(Verbatim(outlines).counts, Not(Contains(Count{1000} << 53)));
   }
+}
+
+TEST_P(GccTest, AnAliasDoesNotDoubleItsFunction) {
+  EXPECT_THAT(Fitted({Hot("hot@p.c", 3) + Hot("hot.localalias@p.c", 3)}).counts,
+              IsSupersetOf({3000, 2700}));
 }
 
 TEST_P(GccTest, ALargeCallCountDoesNotCrash) {
@@ -311,8 +316,22 @@ TEST_P(GccWithFilesTest, SameNamedCxxFunctionsKeepTheirOwnCounts) {
   }
 }
 
-TEST_P(GccWithFilesTest, AFunctionWithNoFileJoinsAllOfItsName) {
-  ExpectFitted({Hot("hot@p.c"), Hot("hot@z.c", 2), Hot("hot", 5)}, 8);
+TEST_P(GccWithFilesTest, ABodyWithNoFileGoesToTheFunctionThatItResembles) {
+  ExpectFitted(
+      {Hot("hot@p.c"), "hot@z.c\n 1: 70000\n 30: 70000", Hot("hot", 5)}, 6);
+  ExpectFitted(
+      {Hot("hot@p.c"), "hot@z.c\n 1: 70000\n 30: 70000", "hot\n 1: 5\n 30: 5"},
+      1);
+}
+
+TEST_P(GccWithFilesTest, ALineGetsItsCopiesAndItsMultiplicity) {
+  for (const char* line : {"450\n 4.32768: 450", "0\n 4.768: 300"}) {
+    const std::vector<std::string> outlines = {absl::StrCat(
+        "hot@p.c head=100\n 1: 100\n 2: 1000\n 3: 1000\n 4: ", line,
+        "\n 6: 100\n 8: 100")};
+    EXPECT_THAT(Fitted(outlines).counts, Contains(900));
+    EXPECT_THAT(Verbatim(outlines).counts, Not(Contains(900)));
+  }
 }
 
 TEST_P(GccWithFilesTest, AnOutlinedOpenMpRegionKeepsItsName) {

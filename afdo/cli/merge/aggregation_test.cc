@@ -40,15 +40,62 @@ TEST_F(AggregationTest, TakesWeightsFromFlagsListsAndResponseFiles) {
               IsRefusedWith("standard input:1: gone: cannot open"));
 }
 
-TEST_F(AggregationTest, ADirectoryStandsForItsProfilesButNotTheOutput) {
-  for (const char* name : {"a.gcov", "sub/b.AFDO", "c.fda", "d.prof",
-                           "e.profdata", "out.gcov", "notes.txt"}) {
-    Sampled(name, "f", 1);
-  }
-  ASSERT_THAT(Run("gzip c.fda && zstd -q --rm d.prof && mkdir none"),
-              Succeeds());
-  ExpectMerge(".", "f\n 1: 5");
-  EXPECT_THAT(Run("afdo_merge -o out none"),
+TEST_F(AggregationTest, AnInputOfWeight0MustExistToo) {
+  Sampled("a", "f", 1);
+  EXPECT_THAT(
+      Run("afdo_merge -o out --failure-mode=all --weighted-input=0,5,a a"),
+      IsRefusedWith("decimal point"));
+  EXPECT_THAT(Run("afdo_merge -o out --weighted-input=0,gone a"),
+              IsRefusedWith("gone: cannot open"));
+  EXPECT_THAT(ExpectMerge("-q --failure-mode=all --weighted-input=0,gone a",
+                          "f\n 1: 1"),
+              HasSubstr("skipped gone: cannot open"));
+}
+
+TEST_F(AggregationTest, WarnsOfRenamesAndPrefixesThatMatchNothing) {
+  Sampled("a", "f@x/a.c", 1);
+  Write("good", "f g\nabsent h\n");
+  Write("bad", "f() h\n");
+  EXPECT_EQ(ExpectMerge("-q a --rename-file good --path-prefix-map x=y",
+                        "g@y/a.c\n 1: 1"),
+            "");
+  EXPECT_THAT(
+      ExpectMerge(
+          "-q a --rename-file good --rename-file bad --path-prefix-map z=y",
+          "g@x/a.c\n 1: 1"),
+      AllOf(HasSubstr("bad renames nothing"),
+            HasSubstr("matches no source path")));
+}
+
+TEST_F(AggregationTest, OnlyZerosAreAsEmptyAsNoFunctions) {
+  Sampled("zeros", "f", 0);
+  EXPECT_THAT(Run("afdo_merge -q -o out zeros"),
+              AllOf(IsRefusedWith("zeros has no samples"),
+                    IsRefusedWith("--allow-empty")));
+  ExpectMerge("zeros --allow-empty", "f\n 1: 0");
+}
+
+TEST_F(AggregationTest, CountsAgesFromAGivenDay) {
+  Sampled("d/2001/01/01/x", "a", 100);
+  Sampled("d/2001_01_08", "b", 100);
+  Sampled("d/2001.01.16", "c", 100);
+  EXPECT_THAT(ExpectMerge("--as-of 2001-01-15 --half-life 7 --max-age 13 d",
+                          "b\n 1: 50"),
+              AllOf(HasSubstr("14 days older than 2001-01-15"),
+                    HasSubstr("is newer than 2001-01-15")));
+  EXPECT_THAT(Run("afdo_merge -o out --as-of 01/02/2001 d"),
+              IsRefusedWith("is not a date"));
+  Sampled("d/2199-01-01", "e", 100);
+  EXPECT_THAT(
+      Run("afdo_merge -o out --max-age 14 --failure-mode=all d"),
+      IsRefusedWith("d/2199-01-01: its date, 2199-01-01, is in the future"));
+  EXPECT_THAT(Run("touch -d '2 days' d/2001.*; afdo_merge -o out --max-age 14 "
+                  "--date-from=mtime d"),
+              IsRefusedWith("is in the future"));
+}
+
+TEST_F(AggregationTest, ADirectoryWithNoProfilesIsAnError) {
+  EXPECT_THAT(Run("mkdir none; echo hello >none/notes; afdo_merge -o out none"),
               IsRefusedWith("none: the directory holds no profiles"));
 }
 
@@ -96,7 +143,7 @@ TEST_F(AggregationTest, EachShapingFlagReachesItsTransformAndReports) {
        std::vector<std::pair<std::string, std::string>>{
            {"--function ^f",
             "--function removed 20% of the samples; 2 functions became 1"},
-           {"--strip_symbols_regex=f",
+           {"--no-function=f",
             "--no-function removed 80% of the samples and 100% of the calls"},
            {"--top-functions 1", "--top-functions removed 20%"},
            {"--coverage 80%", "--coverage removed 20%"},
@@ -109,17 +156,15 @@ TEST_F(AggregationTest, EachShapingFlagReachesItsTransformAndReports) {
            {"--drop-call-targets",
             "--drop-call-targets removed 0% of the samples and 100% of the "
             "calls"},
-           {"--max_inline_callsite_nesting_level 1",
+           {"--max_inline_callsite_nesting_level 2",
             "removed 0% of the samples; 2 functions became 3"},
            {"--flatten",
             "--flatten removed 0% of the samples; 2 functions became 4"},
            {"--inline_instances_at_same_loc_cutoff 1", "_cutoff removed 5%"}}) {
     EXPECT_THAT(Run("afdo_merge -o out a " + flag).err, HasSubstr(report));
   }
-  ExpectMerge(
-      "a --path-prefix-map x=y --rename-file renames "
-      "--inline_instances_at_same_loc_cutoff 0",
-      "f@y/a.c\n 1: 60 t:3 u:1\nm\n 1: 20");
+  ExpectMerge("a --path-prefix-map x=y --rename-file renames --function m",
+              "m\n 1: 20");
   EXPECT_THAT(Run("afdo_merge -o plain a && afdo_merge -o out a "
                   "--max_call_targets 0 --strip_symbols_regex= "
                   "--max_inline_callsite_nesting_level=0 "
@@ -187,12 +232,24 @@ TEST_F(AggregationTest, ASkippedInputIsNotTheNewest) {
       "a\n 1: 100");
 }
 
-TEST_F(AggregationTest, WarnsWhenABlendLosesASide) {
+TEST_F(AggregationTest, AShareThatCannotBeMetIsAnError) {
   Sampled("field/2001-03-01.gcov", "a", 1);
   Sampled("bench/2001-01-01.gcov", "b", 1);
-  EXPECT_THAT(
-      ExpectMerge("-q --normalize --max-age 14 field bench", "a\n 1: 1"),
-      HasSubstr("every file of the directory that holds bench/"));
+  Sampled("zeros", "c", 0);
+  for (const char* arguments :
+       {"--max-age 14 field bench",
+        "--max-age 14 field/* --weighted-input=0.25,bench/2001-01-01.gcov",
+        "field --weighted-input=25,zeros",
+        "--failure-mode=all --weighted-input=3,field gone"}) {
+    EXPECT_THAT(Run(absl::StrCat("afdo_merge -o out --normalize ", arguments)),
+                IsRefusedWith("cannot get its share"))
+        << arguments;
+  }
+  ExpectMerge("--normalize --max-age 14 field/* bench/*", "a\n 1: 1");
+  ExpectMerge("--normalize --max-age 14 field --weighted-input=0,bench",
+              "a\n 1: 1");
+  EXPECT_THAT(ExpectMerge("-q --max-age 14 field bench", "a\n 1: 1"),
+              HasSubstr("every file of the directory that holds bench/"));
 }
 
 }  // namespace

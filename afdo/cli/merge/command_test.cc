@@ -64,7 +64,8 @@ TEST_F(CommandTest, WarnsOfLegacyOutputAndOnceOfSaturation) {
   Write("old",
         Gcov(absl::StrCat("f head=", kMaxGccCount, "\n 1: ", kMaxGccCount),
              Format::kGcovLegacy));
-  const RunResult result = Run("cp old old2; afdo_merge -q -o out old old2");
+  const RunResult result =
+      Run("cp old old2; afdo_merge -q --verbatim -o out old old2");
   EXPECT_THAT(result.err,
               ::testing::MatchesRegex(
                   "[^\n]*GCC 7 and "

@@ -1,3 +1,7 @@
+#include <algorithm>
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "afdo/base/printable.h"
@@ -28,18 +32,38 @@ bool IsSubcommand(absl::string_view operand) {
          !IdentityOf(std::string(operand)).has_value();
 }
 
-void RespellVerbose(int argc, char** argv) {
-  static char verbose[] = "--verbose";
-  if (argc < 2 || !IsSubcommand(argv[1])) return;
-  for (int i = 2; i < argc && absl::string_view(argv[i]) != "--"; ++i) {
-    if (absl::string_view(argv[i]) == "-v") argv[i] = verbose;
+void RespellGcovTool(const Command& command,
+                     std::vector<std::string>& arguments) {
+  if (arguments.empty() || !IsSubcommand(arguments[0])) return;
+  for (size_t i = 1; i < arguments.size() && arguments[i] != "--"; ++i) {
+    std::string& argument = arguments[i];
+    uint64_t number = 0;
+    if (argument == "-v") {
+      argument = "--verbose";
+    } else if (argument == "-o" || argument == "--output") {
+      ++i;
+    } else if (argument.starts_with("--normalize") &&
+               arguments[0] == "rewrite") {
+      // Ours is a switch.
+      const std::string value =
+          argument == "--normalize" && i + 1 < arguments.size()
+              ? arguments[i + 1]
+              : argument.substr(argument.find('=') + 1);
+      if (absl::SimpleAtoi(value, &number))
+        argument.replace(0, argument.find('='), "--scale-to-max");
+    } else if (argument.size() > 2 && argument[0] == '-' &&
+               absl::StrContains("osw", argument[1]) &&
+               !absl::StrContains(argument, '=') &&
+               !ResemblesOption(command, argument)) {
+      argument.insert(2, "=");
+    }
   }
 }
 
 absl::Status TranslateGcovTool(MergeFlags& flags) {
   MergeRequest& request = flags.request;
   const std::string& command = flags.subcommand;
-  // llvm-profdata has `merge` too, but we give it no default output.
+  // llvm-profdata has `merge` too.
   if (!command.empty() &&
       (command != "merge" || (request.output.empty() && !request.kind))) {
     request.kind = Kind::kGcda;

@@ -187,7 +187,7 @@ class LimitsTest : public SandboxTest {
   // Merges a file with itself, and expects that many records and samples.
   void ExpectDoubled(const std::string& bytes, size_t records, Count samples) {
     Write("in", bytes);
-    ASSERT_THAT(Run("afdo_merge -o sum in in"), Succeeds());
+    ASSERT_THAT(Run("afdo_merge --allow-empty -o sum in in"), Succeeds());
     const Profile profile = Unwrap(ReadProfile(Path("sum"))).profile;
     EXPECT_EQ(profile.functions.at(0).records.size(), records);
     EXPECT_EQ(Saturate(SampleCount(profile)), samples);

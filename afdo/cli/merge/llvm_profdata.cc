@@ -1,4 +1,5 @@
 #include "afdo/cli/merge/peers.h"
+#include "afdo/io/file.h"
 
 namespace afdo {
 
@@ -18,6 +19,16 @@ OptionGroup LlvmProfdataOptions(MergeFlags& flags) {
             "",
             "The same as --format=extbinary.",
             format("extbinary")}}};
+}
+
+absl::Status TranslateLlvmProfdata(MergeFlags& flags) {
+  MergeRequest& request = flags.request;
+  if (flags.subcommand != "merge") return absl::OkStatus();
+  request.shaping.keep_functions.set_scope(NamePatterns::kStored);
+  request.shaping.drop_functions.set_scope(NamePatterns::kStored);
+  if (request.output.empty() && (request.kind || request.format.format))
+    request.output = std::string(kStandardStream);
+  return absl::OkStatus();
 }
 
 }  // namespace afdo

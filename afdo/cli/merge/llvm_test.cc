@@ -126,6 +126,29 @@ TEST_F(LlvmCommandTest, ClangTakesTheMergedEntryCount) {
   }
 }
 
+TEST_F(LlvmCommandTest, ClangKeepsTheHotBranchOfHugeCountsAndOfGccsClones) {
+  Write("hot.c",
+        "void f(void), g(void);\nvoid hot(int x) {\n  if (x)\n    f();\n  "
+        "else\n    g();\n}\n");
+  Write(
+      "huge",
+      "hot:6000000000:3000000000\n 1: 3000000000\n 2: 2999999000\n 4: 1000\n");
+  Write("clone", "hot.constprop.0:200:100\n 1: 100\n 2: 90\n 4: 10\n");
+  const auto compiled = [&](absl::string_view arguments) {
+    return Output(absl::StrCat(
+        "afdo_merge -o out ", arguments,
+        "\nclang -O1 -g -fprofile-sample-use=out -S -emit-llvm -o - hot.c"));
+  };
+  EXPECT_THAT(compiled("huge huge"), HasSubstr("i32 501, i32 1499999501"));
+  EXPECT_THAT(
+      Output("afdo_merge --verbatim -o out huge huge; ! afdo_show --check out"),
+      HasSubstr("huge-counts"));
+  Output("afdo_merge --verbatim --gcov_version 2 -o clone.gcov clone");
+  EXPECT_THAT(compiled("--text clone.gcov"), HasSubstr("i32 11, i32 91"));
+  EXPECT_THAT(compiled("--text --verbatim clone.gcov"),
+              Not(HasSubstr("branch_weights")));
+}
+
 TEST_F(LlvmCommandTest, TheOutputHasTheInputsFormatUnlessTheyMix) {
   Output(
       "afdo_merge --format=binary -o a.raw a; afdo_merge --binary -o b.raw b\n"
@@ -222,7 +245,7 @@ TEST_F(LlvmCommandTest, ConvertsToGccByBaseDiscriminator) {
         "f.__uniq.5:99:1\n 1.1: 1\n 1.257: 2\n 1.65537: 4\n"
         " 2.16384: g:8\n  1: 8\n 2: g:16\n  1: 16\n");
   Output("afdo_merge --profile-isfs --extbinary -o marked copies");
-  // Only the marked input's 257 is a copy of 1.
+  // Only LLVM's 257 is a copy of 1.
   Write("gcc", Gcov("f\n 1.257: 32", Format::kGcov2));
   EXPECT_THAT(Warnings("--format=gcov marked gcc"),
               AllOf(HasSubstr("flow-sensitive discriminators; added 3 records"),
@@ -232,9 +255,8 @@ TEST_F(LlvmCommandTest, ConvertsToGccByBaseDiscriminator) {
   EXPECT_EQ(Read("out")[4], 2);
 
   EXPECT_THAT(Warnings("--gcov_version 1 copies"),
-              HasSubstr("added 1 record to"));
-  EXPECT_EQ(Load(Path("out")), Outline("f head=1\n 1.1: 5\n 1.257: 2\n"
-                                       " 2: g\n  1: 16\n 2.16384: g\n  1: 8"));
+              HasSubstr("added 3 records to"));
+  EXPECT_EQ(Load(Path("out")), Outline("f head=1\n 1.1: 7\n 2: g\n  1: 24"));
 
   Write("calls", "[f:1 @ g]:2:2\n 1: 2\n[g]:1:1\n 1: 1\n");
   EXPECT_THAT(Warnings("--format=gcov calls"), HasSubstr("calling contexts"));

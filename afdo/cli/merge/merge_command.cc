@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <csignal>
+#include <map>
 #include <tuple>
 
 #include "absl/strings/str_cat.h"
@@ -40,6 +41,17 @@ std::string Describe(const Adjustment& change) {
                       facts.remedy);
 }
 
+// "Left out 3 files found in directories: hidden (2), the output (1)".
+std::string Describe(const std::vector<IgnoredFile>& files) {
+  std::map<absl::string_view, size_t> counts;
+  for (const IgnoredFile& file : files) ++counts[file.reason];
+  return absl::StrCat(
+      "Left out ", Plural(files.size(), "file"), " found in directories: ",
+      absl::StrJoin(counts, ", ", [](std::string* out, const auto& one) {
+        absl::StrAppend(out, one.first, " (", one.second, ")");
+      }));
+}
+
 void PrintAdjustments(MergeReport& report, bool verbose,
                       const Console& console) {
   std::vector<Adjustment>& changes = report.shaping.adjustments;
@@ -67,7 +79,9 @@ void PrintAdjustments(MergeReport& report, bool verbose,
 absl::StatusOr<int> RunMerge(MergeFlags& flags, const GivenOptions& options,
                              Console& console) {
   console.set_quiet(flags.quiet);
-  AFDO_RETURN_IF_ERROR(TranslateGcovTool(flags));
+  for (const auto translate :
+       {TranslateProfileMerger, TranslateLlvmProfdata, TranslateGcovTool})
+    AFDO_RETURN_IF_ERROR(translate(flags));
   MergeRequest& request = flags.request;
   request.given_options = options;
   std::optional<Progress> progress;
@@ -88,6 +102,7 @@ absl::StatusOr<int> RunMerge(MergeFlags& flags, const GivenOptions& options,
   // Never freed: the process is about to end, and freeing takes a while.
   static MergeReport& report = *new MergeReport(Merge(request));
   progress.reset();
+  if (!report.ignored.empty()) console.Note(Describe(report.ignored));
   for (const std::string& warning : report.warnings) console.Warning(warning);
   for (const StepReport& step : report.shaping.steps)
     console.Note(Describe(step));

@@ -16,6 +16,7 @@ struct MergeFlags {
   bool quiet = false;
   bool verbose = false;
   // What only the peers' command lines have.
+  std::string program;  // The name that we were called by.
   std::string subcommand;
   std::vector<Weight> weights;  // For the inputs in turn.
 };

@@ -1,7 +1,9 @@
+#include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/merge/merge_command.h"
 #include "afdo/cli/merge/peers.h"
 #include "afdo/inputs/input_list.h"
+#include "afdo/inputs/path_date.h"
 
 namespace afdo {
 namespace {
@@ -83,9 +85,19 @@ OptionGroup WeightOptions(MergeFlags& flags) {
         "DAYS",
         "Leave out inputs more than DAYS older than the newest.",
         SetReal(flags.request.options.ageing.max_age_days, 0, kMostDays)},
+       {{"as-of"},
+        "DATE",
+        "Count ages from this day, and leave out newer inputs.",
+        [&](absl::string_view text) {
+          flags.request.options.ageing.as_of =
+              text.size() <= 10 ? DateInPath(text) : std::nullopt;
+          if (flags.request.options.ageing.as_of) return absl::OkStatus();
+          return absl::InvalidArgumentError(
+              absl::StrCat("'", text, "' is not a date such as 2026-03-09"));
+        }},
        {{"date-from"},
         "SOURCE",
-        "Date an input by the last YYYY-MM-DD or YYYYMMDD in its path "
+        "Date an input by the last date, such as 2026-03-09, in its path "
         "(path, the default), or by "
         "its modification time (mtime).",
         [&](absl::string_view text) {
@@ -95,7 +107,7 @@ OptionGroup WeightOptions(MergeFlags& flags) {
         }},
        {{"allow-empty"},
         "",
-        "Write the output even if it has no functions.",
+        "Write the output even if it has no samples.",
         SetSwitch(flags.request.allow_empty)}}};
 }
 
@@ -136,6 +148,7 @@ Command MergeCommand(MergeFlags& flags) {
             }
             return absl::OkStatus();
           },
+      .respell = RespellGcovTool,
   };
   AddFormatOptions(flags.request, command);
   AddShapingOptions(flags.request, command);

@@ -9,14 +9,17 @@
 namespace afdo {
 
 OptionGroup ProfileMergerOptions(MergeFlags& flags);
+absl::Status TranslateProfileMerger(MergeFlags& flags);
 
 OptionGroup LlvmProfdataOptions(MergeFlags& flags);
+absl::Status TranslateLlvmProfdata(MergeFlags& flags);
 
 OptionGroup GcovToolOptions(MergeFlags& flags);
 // Whether a first operand is merge, merge-stream or rewrite, and not a file.
 bool IsSubcommand(absl::string_view operand);
-// After those, -v means --verbose and not --version.
-void RespellVerbose(int argc, char** argv);
+// After those, options are also spelled as for getopt.
+void RespellGcovTool(const Command& command,
+                     std::vector<std::string>& arguments);
 absl::Status TranslateGcovTool(MergeFlags& flags);
 
 }  // namespace afdo

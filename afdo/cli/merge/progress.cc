@@ -62,11 +62,14 @@ void Progress::Show() {
 }
 
 void Progress::Report(const InputReport& input) {
-  if (input.failed || (input.used() && input.functions == 0)) {
+  if (input.failed ||
+      (input.used() && (input.functions == 0 || input.only_zeros))) {
     Flush();
     console_.Warning(input.failed
                          ? absl::StrCat("skipped ", input.left_out)
-                         : absl::StrCat(input.path, " has no functions"));
+                         : absl::StrCat(input.path, input.functions == 0
+                                                        ? " has no functions"
+                                                        : " has no samples"));
   }
   if (input.failed || console_.quiet()) return;
   if (!input.used()) {

@@ -16,14 +16,17 @@ void Tighten(std::optional<Limit>& limit, uint64_t value) {
   limit = std::min<uint64_t>(limit.value_or(value), value);
 }
 
-// profile_merger's way to say "no limit" is 0.
+// The peers' way to say "no limit" is 0 or less. `less` is taken off the
+// number.
 template <typename Limit>
-OptionSetter SetLimitUnlessZero(std::optional<Limit>& limit) {
-  return [&limit](absl::string_view text) {
+OptionSetter SetLimitUnlessZero(std::optional<Limit>& limit, Limit less = 0) {
+  return [&limit, less](absl::string_view text) {
+    if (int64_t number = 0; absl::SimpleAtoi(text, &number) && number < 0)
+      return absl::OkStatus();
     AFDO_ASSIGN_OR_RETURN(
         const uint64_t value,
         ParseInteger(text, 0, std::numeric_limits<Limit>::max() / 2));
-    if (value != 0) Tighten(limit, value);
+    if (value != 0) Tighten(limit, value - less);
     return absl::OkStatus();
   };
 }
@@ -87,6 +90,9 @@ void AddShapingOptions(MergeRequest& request, Command& command) {
          [&](absl::string_view path) {
            AFDO_ASSIGN_OR_RETURN(const std::vector<TextLine> lines,
                                  ReadTextLines(std::string(path)));
+           Renames own;
+           AFDO_RETURN_IF_ERROR(ParseRenames(lines, own));
+           shape.rename_files.emplace_back(path, std::move(own));
            return ParseRenames(lines, shape.renames);
          }},
         {{"function"},
@@ -100,21 +106,17 @@ void AddShapingOptions(MergeRequest& request, Command& command) {
          AddPattern(shape.drop_functions)},
         {{"max_inline_callsite_nesting_level"},
          "N",
-         "Move bodies inlined more than N deep to the top level. 0 is no "
-         "limit.",
-         SetLimitUnlessZero(shape.max_nesting)},
+         "Keep N levels, of which a function itself is the first, and move "
+         "deeper bodies to the top. 0 is no limit.",
+         SetLimitUnlessZero(shape.max_nesting, 1U)},
         {{"flatten"},
          "",
          "Move all inlined bodies to the top level.",
          SetLimitToZero(shape.max_nesting)},
         {{"inline_instances_at_same_loc_cutoff"},
          "N",
-         "Keep the N hottest bodies inlined at one location. -1 is no limit.",
-         [&](absl::string_view text) {
-           return text == "-1" ? absl::OkStatus()
-                               : SetInteger(shape.max_inlined_per_location, 0,
-                                            INT32_MAX)(text);
-         }},
+         "Keep the N hottest bodies inlined at one location. 0 is no limit.",
+         SetLimitUnlessZero(shape.max_inlined_per_location)},
         {{"max_call_targets"},
          "N",
          "Keep the N hottest targets of each call. 0 is no limit.",

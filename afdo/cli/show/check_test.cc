@@ -47,6 +47,13 @@ class CheckTest : public SandboxTest {
   }
 };
 
+TEST_F(CheckTest, AnAliasIsAProblemOnlyIfItDiffers) {
+  EXPECT_THAT(Check(Exact("f\n 1: 5\nf.localalias\n 1: 5", Format::kGcov2)),
+              IsEmpty());
+  EXPECT_THAT(Check(Exact("f\n 1: 9\nf.localalias\n 1: 5", Format::kGcov2)),
+              Contains("alias"));
+}
+
 TEST_F(CheckTest, FindsEachHazardOfAnExactSum) {
   const struct {
     const char* id;
@@ -55,6 +62,7 @@ TEST_F(CheckTest, FindsEachHazardOfAnExactSum) {
     const char* outline;
   } cases[] = {
       {"dotted-name", Format::kGcov2, "", "f\n  1: 5 f.part.0:1\n"},
+      {"packed-discriminators", Format::kGcov3, "", "f@a.c\n  1.32768: 5\n"},
       {"unstripped-suffix", Format::kGcov3, "", "f.cold@a.c\n  1: 5\n"},
       {"inlined-clone", Format::kGcov3, "",
        "f@a.c\n  1: g.isra.0@a.c\n    1: 5\n"},
@@ -63,8 +71,6 @@ TEST_F(CheckTest, FindsEachHazardOfAnExactSum) {
       {"clone-without-file", Format::kGcov3, "",
        "f@a.c\n  1: 5\nf.part.0\n  1: 5\n"},
       {"same-name", Format::kGcov3, "", "f@a.c\n  1: 5\nf@b.c\n  1: 5\n"},
-      {"same-name-without-file", Format::kGcov3, "",
-       "f@a.c\n  1: 5\nf@b.c\n  1: 5\nf\n  1: 5\n"},
       {"discriminators", Format::kGcov2, "--gcc 12",
        "f head=1\n  1.1: 5\n  1.2: 5\n"},
       {"zero-head-count", Format::kGcov2, "--gcc 12", "f\n  1: 5\n"},
@@ -101,7 +107,9 @@ TEST_F(CheckTest, FindsFaultsOfTheFile) {
                                {Format::kGcov2, std::endian::big})),
               ElementsAre("byte-order"));
   EXPECT_THAT(Check(Gcov("f\n  1: 9223372036854775808\n", Format::kGcov2)),
-              ElementsAre("negative-count"));
+              ElementsAre("negative-count", "huge-counts"));
+  EXPECT_THAT(Check(Exact("f@a.c\n  1: 5\nf@b.c\n  1: 5\nf\n  1: 5\n")),
+              ElementsAre("same-name", "same-name-without-file"));
   EXPECT_THAT(Check(absl::StrReplaceAll(
                   Exact("one\n  1: 5\ntwo\n  1: 5\n", Format::kGcov2),
                   {{"two", "one"}})),
