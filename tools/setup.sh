@@ -6,9 +6,9 @@ readonly TOOL_CACHE=${AFDO_TOOL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/afdo_merg
 readonly BUILD_PACKAGES=(
   g++ pkg-config bazel-skylib libabsl-dev libelf-dev libgmock-dev libgtest-dev
   libre2-dev libssl-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
-  libiberty-dev libprotozero-dev libxxhash-dev node-d3
+  libiberty-dev liblzma-dev libprotozero-dev libxxhash-dev node-d3
 )
-readonly TEST_PACKAGES=(chromium clang gzip llvm strace zstd)
+readonly TEST_PACKAGES=(acl chromium clang gzip llvm strace xz-utils zstd)
 readonly LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)
 
 say() { echo "run: $*" >&2; }

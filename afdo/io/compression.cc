@@ -1,126 +1,56 @@
 #include "afdo/io/compression.h"
 
-#define ZLIB_CONST
-#include <zlib.h>
-#include <zstd.h>
-
 #include <algorithm>
-#include <new>
+#include <array>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "afdo/base/raw_vector.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/io/codecs.h"
 
 namespace afdo {
 namespace {
 
 constexpr size_t kBufferSize = 128 << 10;
 
-// One direction of one library.
-class Codec {
- public:
-  Codec() = default;
-  Codec(const Codec&) = delete;
-  Codec& operator=(const Codec&) = delete;
-  virtual ~Codec() = default;
+bool StartsGzip(absl::string_view start) {
+  return absl::StartsWith(start, "\x1f\x8b");
+}
 
-  // Advances both ranges. Returns whether a stream has ended.
-  virtual absl::StatusOr<bool> Step(absl::string_view& in,
-                                    absl::Span<char>& out, bool last) = 0;
+bool StartsZstd(absl::string_view start) {
+  // A frame to skip has one of sixteen numbers.
+  return absl::StartsWith(start, "\x28\xb5\x2f\xfd") ||
+         (start.size() >= 4 && (start[0] & 0xf0) == 0x50 &&
+          start.substr(1, 3) == "\x2a\x4d\x18");
+}
+
+bool StartsXz(absl::string_view start) {
+  return absl::StartsWith(start, "\xfd\x37\x7a\x58");
+}
+
+struct Method {
+  Compression compression;
+  absl::string_view extension;
+  bool (*starts)(absl::string_view start);
+  std::unique_ptr<Codec> (*make_codec)(Codec::Mode mode);
 };
 
-class GzipCodec : public Codec {
- public:
-  GzipCodec(bool compress, int level) : compress_(compress) {
-    constexpr int kGzipWindow = 16 + MAX_WBITS;
-    const int result = compress
-                           ? deflateInit2(&stream_, level, Z_DEFLATED,
-                                          kGzipWindow, 8, Z_DEFAULT_STRATEGY)
-                           : inflateInit2(&stream_, kGzipWindow);
-    if (result != Z_OK) throw std::bad_alloc();
-  }
-  ~GzipCodec() override {
-    compress_ ? deflateEnd(&stream_) : inflateEnd(&stream_);
-  }
+constexpr std::array<Method, 3> kMethods = {{
+    {Compression::kGzip, ".gz", StartsGzip, MakeGzipCodec},
+    {Compression::kZstd, ".zst", StartsZstd, MakeZstdCodec},
+    {Compression::kXz, ".xz", StartsXz, MakeXzCodec},
+}};
 
-  absl::StatusOr<bool> Step(absl::string_view& in, absl::Span<char>& out,
-                            bool last) override {
-    constexpr size_t kMostAtOnce = 1 << 30;
-    stream_.next_in = reinterpret_cast<const Bytef*>(in.data());
-    stream_.next_out = reinterpret_cast<Bytef*>(out.data());
-    const size_t given = stream_.avail_in = std::min(in.size(), kMostAtOnce);
-    const size_t room = stream_.avail_out = std::min(out.size(), kMostAtOnce);
-    const int result = compress_
-                           ? deflate(&stream_, last ? Z_FINISH : Z_NO_FLUSH)
-                           : inflate(&stream_, Z_NO_FLUSH);
-    in.remove_prefix(given - stream_.avail_in);
-    out.remove_prefix(room - stream_.avail_out);
-    if (result == Z_OK || result == Z_BUF_ERROR) return false;
-    if (result != Z_STREAM_END) {
-      return absl::DataLossError(
-          absl::StrCat("bad gzip data: ",
-                       stream_.msg != nullptr ? stream_.msg : zError(result)));
-    }
-    if (!compress_) inflateReset(&stream_);  // Another member may follow.
-    return true;
-  }
-
- private:
-  bool compress_;
-  z_stream stream_ = {};
-};
-
-class ZstdCodec : public Codec {
- public:
-  explicit ZstdCodec(bool compress)
-      : encoder_(compress ? ZSTD_createCCtx() : nullptr),
-        decoder_(compress ? nullptr : ZSTD_createDCtx()) {
-    if (encoder_ == nullptr && decoder_ == nullptr) throw std::bad_alloc();
-    if (compress) ZSTD_CCtx_setParameter(encoder_, ZSTD_c_checksumFlag, 1);
-  }
-  ~ZstdCodec() override {
-    ZSTD_freeCCtx(encoder_);
-    ZSTD_freeDCtx(decoder_);
-  }
-
-  absl::StatusOr<bool> Step(absl::string_view& in, absl::Span<char>& out,
-                            bool last) override {
-    ZSTD_inBuffer from = {in.data(), in.size(), 0};
-    ZSTD_outBuffer to = {out.data(), out.size(), 0};
-    const size_t result =
-        decoder_ != nullptr
-            ? ZSTD_decompressStream(decoder_, &to, &from)
-            : ZSTD_compressStream2(encoder_, &to, &from,
-                                   last ? ZSTD_e_end : ZSTD_e_continue);
-    in.remove_prefix(from.pos);
-    out.remove_prefix(to.pos);
-    if (ZSTD_isError(result)) {
-      return absl::DataLossError(
-          absl::StrCat("bad zstd data: ", ZSTD_getErrorName(result)));
-    }
-    return result == 0;
-  }
-
- private:
-  ZSTD_CCtx* encoder_;
-  ZSTD_DCtx* decoder_;
-};
-
-std::unique_ptr<Codec> MakeCodec(Compression compression, bool compress,
-                                 bool quickly = false) {
-  if (compression == Compression::kGzip) {
-    return std::make_unique<GzipCodec>(
-        compress, quickly ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION);
-  }
-  return std::make_unique<ZstdCodec>(compress);
+std::unique_ptr<Codec> MakeCodec(Compression compression, Codec::Mode mode) {
+  return std::ranges::find(kMethods, compression, &Method::compression)
+      ->make_codec(mode);
 }
 
 class DecompressingSource : public ByteSource {
  public:
   DecompressingSource(Compression compression, absl::string_view start,
                       std::unique_ptr<ByteSource> source)
-      : codec_(MakeCodec(compression, false)),
+      : codec_(MakeCodec(compression, Codec::kDecompress)),
         source_(std::move(source)),
         buffer_(std::max(kBufferSize, start.size())),
         unread_(buffer_.data(), start.copy(buffer_.data(), start.size())),
@@ -136,7 +66,12 @@ class DecompressingSource : public ByteSource {
         compressed_ += size;
       }
       const bool starved = unread_.empty();
-      if (starved && ended_) return 0;
+      if (ended_) {
+        if (starved) return 0;
+        // Tapes and block devices pad a stream with zeros.
+        unread_.remove_prefix(std::min(unread_.find_first_not_of('\0'), unread_.size()));
+        if (unread_.empty()) continue;
+      }
       AFDO_ASSIGN_OR_RETURN(ended_, codec_->Step(unread_, room, false));
       if (starved && !ended_ && room.size() == buffer.size()) {
         return absl::DataLossError("the compressed data is cut short");
@@ -164,7 +99,7 @@ class DecompressingSource : public ByteSource {
 class CompressingSink : public ByteSink {
  public:
   CompressingSink(Compression compression, ByteSink& sink, bool quickly)
-      : codec_(MakeCodec(compression, true, quickly)), sink_(sink) {}
+      : codec_(MakeCodec(compression, quickly ? Codec::kCompressQuickly : Codec::kCompress)), sink_(sink) {}
 
   absl::Status Write(absl::string_view bytes) override {
     while (!bytes.empty()) AFDO_RETURN_IF_ERROR(Step(bytes, false).status());
@@ -209,18 +144,16 @@ class ForwardingSink : public ByteSink {
 }  // namespace
 
 Compression CompressionOfContent(absl::string_view start) {
-  if (absl::StartsWith(start, "\x1f\x8b")) return Compression::kGzip;
-  // pzstd starts with a skippable frame.
-  if (absl::StartsWith(start, "\x28\xb5\x2f\xfd") ||
-      absl::StartsWith(start, "\x50\x2a\x4d\x18")) {
-    return Compression::kZstd;
+  for (const Method& method : kMethods) {
+    if (method.starts(start)) return method.compression;
   }
   return Compression::kNone;
 }
 
 Compression CompressionOfName(absl::string_view path) {
-  if (absl::EndsWithIgnoreCase(path, ".gz")) return Compression::kGzip;
-  if (absl::EndsWithIgnoreCase(path, ".zst")) return Compression::kZstd;
+  for (const Method& method : kMethods) {
+    if (absl::EndsWithIgnoreCase(path, method.extension)) return method.compression;
+  }
   return Compression::kNone;
 }
 

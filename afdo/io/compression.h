@@ -9,12 +9,12 @@
 
 namespace afdo {
 
-enum class Compression { kNone, kGzip, kZstd };
+enum class Compression { kNone, kGzip, kZstd, kXz };
 
 // From a file's first four bytes.
 Compression CompressionOfContent(absl::string_view start);
 
-// From a `.gz` or `.zst` ending, in any letter case.
+// From a `.gz`, `.zst` or `.xz` ending, in any letter case.
 Compression CompressionOfName(absl::string_view path);
 
 // Whether `compressed` bytes may stand for `expanded` ones. Real profiles
@@ -23,14 +23,15 @@ constexpr bool IsPlausibleExpansion(uint64_t compressed, uint64_t expanded) {
   return expanded <= (128 << 20) + 200 * compressed;
 }
 
-// Expands `start`, which was read already, and then the rest of `source`.
+// Expands `start`, which was read already, and then the rest of `source`:
+// any number of streams, each perhaps followed by zeros.
 std::unique_ptr<ByteSource> Decompress(Compression compression,
                                        absl::string_view start,
                                        std::unique_ptr<ByteSource> source);
 
 // Compresses into `sink`, which must outlive the result. The bytes do not
-// depend on how the writes are split. `quickly` makes gzip about as fast as
-// it can be, for some size.
+// depend on how the writes are split. `quickly` gives up some size for
+// speed.
 std::unique_ptr<ByteSink> Compress(Compression compression, ByteSink& sink,
                                    bool quickly = false);
 

@@ -1,7 +1,9 @@
 #include <unistd.h>
 
+#include <array>
 #include <random>
 
+#include "absl/strings/str_cat.h"
 #include "afdo/io/compression.h"
 #include "afdo/io/directory.h"
 #include "afdo/io/input.h"
@@ -17,6 +19,8 @@ using ::testing::ElementsAre;
 using ::testing::FieldsAre;
 using ::testing::IsEmpty;
 using IoTest = SandboxTest;
+
+constexpr std::array kCompressions = {Compression::kGzip, Compression::kZstd, Compression::kXz};
 
 std::string SomeBytes(size_t size) {
   std::mt19937 random(1);
@@ -38,7 +42,7 @@ std::string Compressed(Compression compression, absl::string_view bytes,
 TEST_F(IoTest, TheWindowSlidesOverEveryByte) {
   const std::string bytes = SomeBytes(300'000);
   for (const Compression compression :
-       {Compression::kNone, Compression::kGzip, Compression::kZstd}) {
+       {Compression::kNone, Compression::kGzip, Compression::kZstd, Compression::kXz}) {
     Input input =
         Unwrap(Input::Open(Write("in", Compressed(compression, bytes, 1000))));
     for (size_t step = 1; input.Fill(step); step *= 3) {
@@ -59,22 +63,64 @@ TEST_F(IoTest, AFileThatShrinksIsAnError) {
   EXPECT_THAT(input.Finish(), FailsWith("in: byte 1000000: the file shrank"));
 }
 
-TEST_F(IoTest, ReadsAndWritesWhatTheCompressorsDo) {
+TEST_F(IoTest, WritesWhatTheCompressorsRead) {
   const std::string bytes = SomeBytes(400'000);
   Write("plain", bytes);
-  Write("ours.gz", Compressed(Compression::kGzip, bytes, 777));
-  Write("ours.zst", Compressed(Compression::kZstd, bytes, 777));
-  ASSERT_THAT(
-      Run("gzip -dc ours.gz | cmp - plain && zstd -dc ours.zst | cmp - plain &&"
-          "gzip -c plain plain >twice.gz && zstd -c plain plain >twice.zst"),
-      Succeeds());
-  EXPECT_TRUE(Unwrap(ReadFile(Path("twice.gz"))) == bytes + bytes);
-  EXPECT_TRUE(Unwrap(ReadFile(Path("twice.zst"))) == bytes + bytes);
+  for (const auto& [name, tool] :
+       {std::pair("a.gz", "gzip"), {"a.zst", "zstd"}, {"a.XZ", "xz"}}) {
+    const Compression compression = CompressionOfName(name);
+    Write(name, Compressed(compression, bytes, 777));
+    EXPECT_THAT(Run(absl::StrCat(tool, " -d <", name, " | cmp - plain")), Succeeds());
+    EXPECT_TRUE(Read(name) == Compressed(compression, bytes, bytes.size())) << name;
+  }
+}
+
+TEST_F(IoTest, ReadsWhatTheCompressorsDo) {
+  const std::string bytes = SomeBytes(300'000);
+  Write("a", bytes.substr(0, 299'000));
+  Write("b", bytes.substr(299'000));
+  for (const char* script : {
+           "gzip -c a b",
+           "zstd -c a b",
+           "xz -0c a b",
+           "gzip -c a b; head -c 1 /dev/zero",
+           "gzip -c a b; head -c 300000 /dev/zero",
+           "zstd -c a b; head -c 511 /dev/zero",
+           "xz -0c a; head -c 8 /dev/zero; xz -0c b; head -c 512 /dev/zero",
+           "cat a b | xz -0 --check=sha256 --block-size=50000 -T2",
+           "cat a b | zstd --long=31",
+           R"(printf 'P*M\x18\2\0\0\0hi'; zstd -c a b)",
+           R"(printf '_*M\x18\0\0\4\0'; head -c 256K a; zstd -c a b)",
+           R"(zstd -c a; printf 'Z*M\x18\0\0\0\0'; zstd -c b; printf '^*M\x18\1\0\0\0!')",
+       }) {
+    const RunResult packed = Run(script);
+    ASSERT_THAT(packed, Succeeds()) << script;
+    EXPECT_TRUE(Unwrap(ReadFile(Write("in", packed.out))) == bytes) << script;
+  }
+}
+
+TEST_F(IoTest, OtherBytesAfterCompressedDataAreRefused) {
+  for (const Compression compression : kCompressions) {
+    for (const size_t zeros : {0, 4}) {
+      Write("in", Compressed(compression, "data", 4) + std::string(zeros, '\0') + "something else");
+      EXPECT_THAT(ReadFile(Path("in")), FailsWith(" data: "));
+    }
+  }
+}
+
+TEST_F(IoTest, ZerosCannotStandForTheEndOfCompressedData) {
+  for (const Compression compression : kCompressions) {
+    const std::string whole = Compressed(compression, SomeBytes(200), 200);
+    for (size_t size = 4; size <= whole.find_last_not_of('\0'); ++size) {
+      std::string padded = whole.substr(0, size);
+      padded.resize(512);
+      EXPECT_THAT(ReadFile(Write("in", padded)), FailsWith("in: byte ")) << size;
+    }
+  }
 }
 
 TEST_F(IoTest, DamagedCompressedDataIsRefused) {
-  for (const Compression compression :
-       {Compression::kGzip, Compression::kZstd}) {
+  for (const Compression compression : kCompressions) {
     std::string bytes = Compressed(compression, SomeBytes(200), 200);
     for (size_t size = 4; size < bytes.size(); ++size) {
       EXPECT_THAT(ReadFile(Write("in", bytes.substr(0, size))),
@@ -87,11 +133,13 @@ TEST_F(IoTest, DamagedCompressedDataIsRefused) {
 }
 
 TEST_F(IoTest, ADecompressionBombIsRefused) {
-  ASSERT_THAT(Run("head -c 16M /dev/zero | zstd >part && for i in {1..1000}; "
-                  "do echo part; done | xargs cat >bomb"),
-              Succeeds());
-  EXPECT_THAT(Unwrap(Input::Open(Path("bomb"))).Finish(),
-              FailsWith("expands more than 200 times"));
+  for (const char* tool : {"zstd --long=31", "xz -0"}) {
+    ASSERT_THAT(Run(absl::StrCat("head -c 4M /dev/zero | ", tool,
+                                 " >part && yes part | head -1000 | xargs cat >bomb")),
+                Succeeds());
+    EXPECT_THAT(Unwrap(Input::Open(Path("bomb"))).Finish(),
+                FailsWith("expands more than 200 times"));
+  }
 }
 
 TEST_F(IoTest, AnOutputAppearsOnlyOnCommit) {

@@ -4,7 +4,7 @@
 # The Debian packages whose code is linked into the programs.
 readonly LINKED_PACKAGES=(
   libabsl-dev libc6-dev libelf-dev libre2-dev libssl-dev libstdc++6 libzstd-dev
-  libiberty-dev libprotozero-dev libxxhash-dev nlohmann-json3-dev node-d3 zlib1g-dev
+  libiberty-dev liblzma-dev libprotozero-dev libxxhash-dev nlohmann-json3-dev node-d3 zlib1g-dev
 )
 
 # install_into PREFIX
