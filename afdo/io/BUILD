@@ -14,5 +14,7 @@ afdo_library(
 
 afdo_tests(
     name = "tests",
+    # The sandbox has one user, and permissions_test needs several.
+    tags = ["no-sandbox"],
     deps = [":io"],
 )

@@ -19,7 +19,8 @@ class GzipCodec : public Codec {
  public:
   explicit GzipCodec(Mode mode) : compress_(mode != kDecompress) {
     constexpr int kGzipWindow = 16 + MAX_WBITS;
-    const int level = mode == kCompressQuickly ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION;
+    const int level =
+        mode == kCompressQuickly ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION;
     const int result = compress_
                            ? deflateInit2(&stream_, level, Z_DEFLATED,
                                           kGzipWindow, 8, Z_DEFAULT_STRATEGY)
@@ -66,8 +67,9 @@ class ZstdCodec : public Codec {
     if (encoder_ == nullptr && decoder_ == nullptr) throw std::bad_alloc();
     if (mode == kDecompress) {
       // Only the part of a window that the data fills becomes resident.
-      ZSTD_DCtx_setParameter(decoder_, ZSTD_d_windowLogMax,
-                             ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+      ZSTD_DCtx_setParameter(
+          decoder_, ZSTD_d_windowLogMax,
+          ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
     } else {
       ZSTD_CCtx_setParameter(encoder_, ZSTD_c_checksumFlag, 1);
     }
@@ -88,7 +90,8 @@ class ZstdCodec : public Codec {
                                    last ? ZSTD_e_end : ZSTD_e_continue);
     in.remove_prefix(from.pos);
     out.remove_prefix(to.pos);
-    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+      throw std::bad_alloc();
     if (ZSTD_isError(result)) {
       return absl::DataLossError(
           absl::StrCat("bad zstd data: ", ZSTD_getErrorName(result)));
@@ -137,9 +140,11 @@ class XzCodec : public Codec {
   void StartStream() {
     const lzma_ret result =
         mode_ == kDecompress
-            ? lzma_stream_decoder(&stream_, /*memlimit=*/UINT64_MAX, /*flags=*/0)
-            : lzma_easy_encoder(&stream_, mode_ == kCompressQuickly ? 0 : LZMA_PRESET_DEFAULT,
-                                LZMA_CHECK_CRC64);
+            ? lzma_stream_decoder(&stream_, /*memlimit=*/UINT64_MAX,
+                                  /*flags=*/0)
+            : lzma_easy_encoder(
+                  &stream_, mode_ == kCompressQuickly ? 0 : LZMA_PRESET_DEFAULT,
+                  LZMA_CHECK_CRC64);
     if (result != LZMA_OK) throw std::bad_alloc();
   }
 

@@ -69,7 +69,8 @@ class DecompressingSource : public ByteSource {
       if (ended_) {
         if (starved) return 0;
         // Tapes and block devices pad a stream with zeros.
-        unread_.remove_prefix(std::min(unread_.find_first_not_of('\0'), unread_.size()));
+        unread_.remove_prefix(
+            std::min(unread_.find_first_not_of('\0'), unread_.size()));
         if (unread_.empty()) continue;
       }
       AFDO_ASSIGN_OR_RETURN(ended_, codec_->Step(unread_, room, false));
@@ -99,7 +100,9 @@ class DecompressingSource : public ByteSource {
 class CompressingSink : public ByteSink {
  public:
   CompressingSink(Compression compression, ByteSink& sink, bool quickly)
-      : codec_(MakeCodec(compression, quickly ? Codec::kCompressQuickly : Codec::kCompress)), sink_(sink) {}
+      : codec_(MakeCodec(compression,
+                         quickly ? Codec::kCompressQuickly : Codec::kCompress)),
+        sink_(sink) {}
 
   absl::Status Write(absl::string_view bytes) override {
     while (!bytes.empty()) AFDO_RETURN_IF_ERROR(Step(bytes, false).status());
@@ -152,7 +155,8 @@ Compression CompressionOfContent(absl::string_view start) {
 
 Compression CompressionOfName(absl::string_view path) {
   for (const Method& method : kMethods) {
-    if (absl::EndsWithIgnoreCase(path, method.extension)) return method.compression;
+    if (absl::EndsWithIgnoreCase(path, method.extension))
+      return method.compression;
   }
   return Compression::kNone;
 }

@@ -20,7 +20,8 @@ using ::testing::FieldsAre;
 using ::testing::IsEmpty;
 using IoTest = SandboxTest;
 
-constexpr std::array kCompressions = {Compression::kGzip, Compression::kZstd, Compression::kXz};
+constexpr std::array kCompressions = {Compression::kGzip, Compression::kZstd,
+                                      Compression::kXz};
 
 std::string SomeBytes(size_t size) {
   std::mt19937 random(1);
@@ -41,8 +42,8 @@ std::string Compressed(Compression compression, absl::string_view bytes,
 
 TEST_F(IoTest, TheWindowSlidesOverEveryByte) {
   const std::string bytes = SomeBytes(300'000);
-  for (const Compression compression :
-       {Compression::kNone, Compression::kGzip, Compression::kZstd, Compression::kXz}) {
+  for (const Compression compression : {Compression::kNone, Compression::kGzip,
+                                        Compression::kZstd, Compression::kXz}) {
     Input input =
         Unwrap(Input::Open(Write("in", Compressed(compression, bytes, 1000))));
     for (size_t step = 1; input.Fill(step); step *= 3) {
@@ -70,8 +71,10 @@ TEST_F(IoTest, WritesWhatTheCompressorsRead) {
        {std::pair("a.gz", "gzip"), {"a.zst", "zstd"}, {"a.XZ", "xz"}}) {
     const Compression compression = CompressionOfName(name);
     Write(name, Compressed(compression, bytes, 777));
-    EXPECT_THAT(Run(absl::StrCat(tool, " -d <", name, " | cmp - plain")), Succeeds());
-    EXPECT_TRUE(Read(name) == Compressed(compression, bytes, bytes.size())) << name;
+    EXPECT_THAT(Run(absl::StrCat(tool, " -d <", name, " | cmp - plain")),
+                Succeeds());
+    EXPECT_TRUE(Read(name) == Compressed(compression, bytes, bytes.size()))
+        << name;
   }
 }
 
@@ -79,20 +82,21 @@ TEST_F(IoTest, ReadsWhatTheCompressorsDo) {
   const std::string bytes = SomeBytes(300'000);
   Write("a", bytes.substr(0, 299'000));
   Write("b", bytes.substr(299'000));
-  for (const char* script : {
-           "gzip -c a b",
-           "zstd -c a b",
-           "xz -0c a b",
-           "gzip -c a b; head -c 1 /dev/zero",
-           "gzip -c a b; head -c 300000 /dev/zero",
-           "zstd -c a b; head -c 511 /dev/zero",
-           "xz -0c a; head -c 8 /dev/zero; xz -0c b; head -c 512 /dev/zero",
-           "cat a b | xz -0 --check=sha256 --block-size=50000 -T2",
-           "cat a b | zstd --long=31",
-           R"(printf 'P*M\x18\2\0\0\0hi'; zstd -c a b)",
-           R"(printf '_*M\x18\0\0\4\0'; head -c 256K a; zstd -c a b)",
-           R"(zstd -c a; printf 'Z*M\x18\0\0\0\0'; zstd -c b; printf '^*M\x18\1\0\0\0!')",
-       }) {
+  for (
+      const char* script : {
+          "gzip -c a b",
+          "zstd -c a b",
+          "xz -0c a b",
+          "gzip -c a b; head -c 1 /dev/zero",
+          "gzip -c a b; head -c 300000 /dev/zero",
+          "zstd -c a b; head -c 511 /dev/zero",
+          "xz -0c a; head -c 8 /dev/zero; xz -0c b; head -c 512 /dev/zero",
+          "cat a b | xz -0 --check=sha256 --block-size=50000 -T2",
+          "cat a b | zstd --long=31",
+          R"(printf 'P*M\x18\2\0\0\0hi'; zstd -c a b)",
+          R"(printf '_*M\x18\0\0\4\0'; head -c 256K a; zstd -c a b)",
+          R"(zstd -c a; printf 'Z*M\x18\0\0\0\0'; zstd -c b; printf '^*M\x18\1\0\0\0!')",
+      }) {
     const RunResult packed = Run(script);
     ASSERT_THAT(packed, Succeeds()) << script;
     EXPECT_TRUE(Unwrap(ReadFile(Write("in", packed.out))) == bytes) << script;
@@ -102,7 +106,8 @@ TEST_F(IoTest, ReadsWhatTheCompressorsDo) {
 TEST_F(IoTest, OtherBytesAfterCompressedDataAreRefused) {
   for (const Compression compression : kCompressions) {
     for (const size_t zeros : {0, 4}) {
-      Write("in", Compressed(compression, "data", 4) + std::string(zeros, '\0') + "something else");
+      Write("in", Compressed(compression, "data", 4) +
+                      std::string(zeros, '\0') + "something else");
       EXPECT_THAT(ReadFile(Path("in")), FailsWith(" data: "));
     }
   }
@@ -114,7 +119,8 @@ TEST_F(IoTest, ZerosCannotStandForTheEndOfCompressedData) {
     for (size_t size = 4; size <= whole.find_last_not_of('\0'); ++size) {
       std::string padded = whole.substr(0, size);
       padded.resize(512);
-      EXPECT_THAT(ReadFile(Write("in", padded)), FailsWith("in: byte ")) << size;
+      EXPECT_THAT(ReadFile(Write("in", padded)), FailsWith("in: byte "))
+          << size;
     }
   }
 }
@@ -134,9 +140,10 @@ TEST_F(IoTest, DamagedCompressedDataIsRefused) {
 
 TEST_F(IoTest, ADecompressionBombIsRefused) {
   for (const char* tool : {"zstd --long=31", "xz -0"}) {
-    ASSERT_THAT(Run(absl::StrCat("head -c 4M /dev/zero | ", tool,
-                                 " >part && yes part | head -1000 | xargs cat >bomb")),
-                Succeeds());
+    ASSERT_THAT(
+        Run(absl::StrCat("head -c 4M /dev/zero | ", tool,
+                         " >part && yes part | head -1000 | xargs cat >bomb")),
+        Succeeds());
     EXPECT_THAT(Unwrap(Input::Open(Path("bomb"))).Finish(),
                 FailsWith("expands more than 200 times"));
   }

@@ -4,22 +4,14 @@
 
 #include <cerrno>
 #include <filesystem>
-#include <tuple>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/io/path.h"
+#include "afdo/io/permissions.h"
 
 namespace afdo {
-
-void CopyPermissions(const struct stat& old, int descriptor) {
-  // Users may set a group that they are in, but only root an owner.
-  std::ignore = fchown(descriptor, -1, old.st_gid);
-  std::ignore =
-      fchmod(descriptor, old.st_mode & (S_ISDIR(old.st_mode) ? 07777 : 0777));
-  std::ignore = fchown(descriptor, old.st_uid, -1);
-}
 
 absl::StatusOr<std::unique_ptr<OutputFile>> OutputFile::Create(
     const std::string& path, Digest* digest) {
@@ -68,8 +60,8 @@ absl::Status OutputFile::OpenReplacement(const struct stat* old) {
                                 O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, mode));
   }
   if (!file_.valid()) return FileError(path_, "create");
-  if (old != nullptr) CopyPermissions(*old, file_.get());
-  return absl::OkStatus();
+  if (old == nullptr) return absl::OkStatus();
+  return CopyPermissions(path_, *old, file_.get()).status();
 }
 
 absl::Status OutputFile::Write(absl::string_view bytes) {

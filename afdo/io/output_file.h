@@ -47,9 +47,6 @@ class OutputFile : public ByteSink {
   std::optional<ScopedRemoval> removal_;
 };
 
-// Gives a replacement the mode and, as far as allowed, the owners of `old`.
-void CopyPermissions(const struct stat& old, int descriptor);
-
 }  // namespace afdo
 
 #endif  // AFDO_IO_OUTPUT_FILE_H_

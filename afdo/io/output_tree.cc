@@ -12,8 +12,8 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/io/directory.h"
-#include "afdo/io/output_file.h"
 #include "afdo/io/path.h"
+#include "afdo/io/permissions.h"
 #include "afdo/io/tree_journal.h"
 
 namespace afdo {
@@ -53,10 +53,13 @@ absl::StatusOr<std::unique_ptr<OutputTree>> OutputTree::Create(
   return tree;
 }
 
+std::string OutputTree::PathOf(const Entry& entry) const {
+  return entry.path == "." ? path_ : JoinPath(path_, entry.path);
+}
+
 absl::Status OutputTree::Error(const Entry& entry,
                                absl::string_view action) const {
-  return FileError(entry.path == "." ? path_ : JoinPath(path_, entry.path),
-                   action);
+  return FileError(PathOf(entry), action);
 }
 
 absl::Status OutputTree::Inspect(Entry& entry, mode_t type) const {
@@ -96,8 +99,13 @@ absl::Status OutputTree::Stage() {
       return Error(entry, "create");
     }
     if (!entry.old.has_value()) continue;
-    CopyPermissions(*entry.old,
-                    OpenDirectory(entry.path, staging_root_.get()).get());
+    const FileDescriptor directory =
+        OpenDirectory(entry.path, staging_root_.get());
+    if (!directory.valid()) return Error(entry, "create");
+    AFDO_ASSIGN_OR_RETURN(
+        const bool same,
+        CopyPermissions(PathOf(entry), *entry.old, directory.get()));
+    directories_match_ &= same;
   }
   return absl::OkStatus();
 }
@@ -108,10 +116,13 @@ absl::Status OutputTree::Write(size_t index, absl::string_view bytes) const {
       openat(staging_root_.get(), entry.path.c_str(),
              O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, entry.old ? 0600 : 0666);
   if (file < 0) return Error(entry, "create");
-  if (entry.old.has_value()) CopyPermissions(*entry.old, file);
+  const absl::Status permitted =
+      entry.old.has_value()
+          ? CopyPermissions(PathOf(entry), *entry.old, file).status()
+          : absl::OkStatus();
   const bool written = WriteFully(file, bytes);
   // NFS reports a full disk only when a descriptor is closed.
-  return close(file) == 0 && written ? absl::OkStatus() : Error(entry, "write");
+  return close(file) == 0 && written ? permitted : Error(entry, "write");
 }
 
 absl::Status OutputTree::MakeDurable() {
@@ -120,8 +131,10 @@ absl::Status OutputTree::MakeDurable() {
                                           : FileError(path_, "write");
 }
 
-// Swapping would take other files with it, and strand the user's shell.
+// Swapping would take other files with it, strand the user's shell, and take
+// directories from their owners.
 bool OutputTree::CanBeSwapped() const {
+  if (!directories_match_) return false;
   const std::optional<FileIdentity> here = IdentityOf(".");
   absl::flat_hash_set<std::string> ours;
   for (const Entry& entry : directories_) {

@@ -19,8 +19,9 @@ namespace afdo {
 // then they are in a hidden directory. They replace files of the same names,
 // whose permissions they keep, and all else in the directory stays.
 //
-// A directory that is new, or holds nothing else, appears in one step. Any
-// other is changed file by file, under a journal: see tree_journal.h.
+// A directory that is new, or holds nothing else and whose owners can be kept,
+// appears in one step. Any other is changed file by file, under a journal: see
+// tree_journal.h.
 class OutputTree {
  public:
   // `files` are relative paths with no `.` or `..`. A symlink on the way to one
@@ -48,6 +49,7 @@ class OutputTree {
 
   absl::Status Inspect(Entry& entry, mode_t type) const;
   absl::Status Stage();
+  std::string PathOf(const Entry& entry) const;
   absl::Status Error(const Entry& entry, absl::string_view action) const;
   bool CanBeSwapped() const;
   absl::Status MoveOneByOne() const;
@@ -60,6 +62,7 @@ class OutputTree {
   std::vector<Entry> files_;
   std::string staging_;
   FileDescriptor staging_root_;
+  bool directories_match_ = true;  // In their permissions, old and staged.
   bool durable_ = false;
   std::optional<ScopedRemoval> removal_;
 };

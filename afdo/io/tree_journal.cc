@@ -13,12 +13,28 @@
 #include "afdo/io/input.h"
 #include "afdo/io/output_file.h"
 #include "afdo/io/path.h"
+#include "afdo/io/permissions.h"
 #include "afdo/io/temporary.h"
 
 namespace afdo {
 namespace {
 
 namespace fs = std::filesystem;
+
+// The copy can take the file's place again.
+absl::Status KeepCopy(const std::string& path, const std::string& copy) {
+  std::error_code error;
+  if (!fs::copy_file(path, copy, error)) {
+    return absl::ErrnoToStatus(error.value(),
+                               path + ": cannot keep the old file");
+  }
+  fs::last_write_time(copy, fs::last_write_time(path, error), error);
+  const FileDescriptor file(open(copy.c_str(), O_RDONLY | O_CLOEXEC));
+  struct stat old;
+  if (!file.valid() || stat(path.c_str(), &old) != 0)
+    return FileError(path, "keep the old file");
+  return CopyPermissions(path, old, file.get()).status();
+}
 
 // The journal holds each change as its kind, its path and a NUL. The file that
 // change N replaces is kept as N in a hidden directory.
@@ -74,13 +90,7 @@ class Journal {
       if (changes_[i].kind != TreeChange::kReplacedFile) continue;
       if (link(PathOf(i).c_str(), OldFileOf(i).c_str()) == 0) continue;
       // Not every file system has links.
-      std::error_code error;
-      if (!fs::copy_file(PathOf(i), OldFileOf(i), error)) {
-        return absl::ErrnoToStatus(error.value(),
-                                   PathOf(i) + ": cannot keep the old file");
-      }
-      fs::last_write_time(OldFileOf(i), fs::last_write_time(PathOf(i), error),
-                          error);
+      AFDO_RETURN_IF_ERROR(KeepCopy(PathOf(i), OldFileOf(i)));
     }
     if (durable) AFDO_RETURN_IF_ERROR(Sync());
     AFDO_ASSIGN_OR_RETURN(const auto journal, OutputFile::Create(path_));
