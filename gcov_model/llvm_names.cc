@@ -16,15 +16,19 @@ bool ParseDigits(absl::string_view text, Number& number) {
   return error == std::errc() && end == text.end();
 }
 
-// "function:line" or "function:line.discriminator".
-std::optional<Frame> ParseCall(absl::string_view text) {
-  const size_t colon = text.rfind(':');
-  if (colon == 0 || colon == absl::string_view::npos) return std::nullopt;
+// "function", "function:line" or "function:line.discriminator". A line is 32
+// bits, with or without a sign.
+std::optional<Frame> ParseFrame(absl::string_view text) {
+  if (text.empty()) return std::nullopt;
+  const size_t colon = text.find_last_not_of("-.0123456789");
+  if (colon == absl::string_view::npos || text[colon] != ':') return Frame{text};
+  if (colon == 0) return std::nullopt;
   const absl::string_view place = text.substr(colon + 1);
   const size_t dot = place.find('.');
-  uint32_t line = 0;
+  int64_t line = 0;
   uint32_t discriminator = 0;
-  if (!ParseDigits(place.substr(0, dot), line) ||
+  if ((!place.empty() && !ParseDigits(place.substr(0, dot), line)) ||
+      line < INT32_MIN || line > UINT32_MAX ||
       (dot != absl::string_view::npos &&
        !ParseDigits(place.substr(dot + 1), discriminator))) {
     return std::nullopt;
@@ -49,10 +53,10 @@ std::vector<Frame> FramesOf(absl::string_view name) {
   std::vector<Frame> frames;
   frames.reserve(parts.size());
   for (const absl::string_view part : parts) {
-    const std::optional<Frame> call = ParseCall(part);
+    const std::optional<Frame> frame = ParseFrame(part);
     const bool last = frames.size() + 1 == parts.size();
-    if (part.empty() || (!last && !call.has_value())) return {{name}};
-    frames.push_back(call.value_or(Frame{part}));
+    if (part.empty() || (!last && !frame.has_value())) return {{name}};
+    frames.push_back(frame.value_or(Frame{part}));
   }
   frames.back().location = 0;
   return frames;
@@ -61,7 +65,8 @@ std::vector<Frame> FramesOf(absl::string_view name) {
 std::string ContextName(absl::Span<const Frame> frames) {
   std::string name = "[";
   for (const Frame& frame : frames.first(frames.size() - 1)) {
-    absl::StrAppend(&name, frame.function, ":", LineOf(frame.location));
+    // LLVM reads a line as signed, and as 0 if it does not fit.
+    absl::StrAppend(&name, frame.function, ":", static_cast<int32_t>(LineOf(frame.location)));
     if (DiscriminatorOf(frame.location) != 0) {
       absl::StrAppend(&name, ".", DiscriminatorOf(frame.location));
     }

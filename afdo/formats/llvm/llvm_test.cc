@@ -101,7 +101,7 @@ TEST(LlvmNames, TellHashesAndContextsFromNames) {
   EXPECT_THAT(FramesOf("[a::b:3.1 @ c::d]"),
               ElementsAre(Frame{"a::b", MakeLocation(3, 1)}, Frame{"c::d"}));
   EXPECT_EQ(LeafName("[main:3 @ f]"), "f");
-  EXPECT_EQ(LeafName("[main @ f]"), "[main @ f]");
+  EXPECT_EQ(LeafName("[main:1.2.3 @ f]"), "[main:1.2.3 @ f]");
   EXPECT_EQ(LeafName("-[View draw:]"), "-[View draw:]");
 }
 
@@ -148,6 +148,15 @@ TEST_F(LlvmTest, NamesMayHoldColonsAndSpaces) {
   EXPECT_EQ(Recode(text, kText), text);
 }
 
+TEST_F(LlvmTest, AFramesLineMayBeNegativeOrMissing) {
+  const std::string text =
+      "[main:-3 @ a::f @ g:-1.2 @ h]:2:1\n"
+      "[main:4294967293 @ a::f: @ g:4294967295.2 @ h:-1]:3:1\n";
+  const std::string sum = "[main:-3 @ a::f:0 @ g:-1.2 @ h]:5:2\n";
+  EXPECT_EQ(Recode(text, kText), sum);
+  EXPECT_EQ(Recode(Recode(text, kExt), kText), sum);
+}
+
 TEST_F(LlvmTest, TextErrorsGiveTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases = {
       {"hello\n", "in:1: not a profile in any known format"},
@@ -167,7 +176,9 @@ TEST_F(LlvmTest, TextErrorsGiveTheLineAndTheCause) {
        "in:3: a second checksum"},
       {"f:1:1\n !CFGChecksum: 2\ng:1:1\n", "in:3: probe-based and line-based"},
       {"f:1:1\n[g]:1:1\n", "in:2: context-sensitive and flat"},
-      {"[g]:1:1\n[f @ g]:1:1\n", "in:2: expected a context"},
+      {"[g]:1:1\n[f:4294967296 @ g]:1:1\n", "in:2: expected a context"},
+      {"[f:-2147483649 @ g]:1:1\n", "in:1: expected a context"},
+      {"[f:1 @  @ g]:1:1\n", "in:1: expected a context"},
       {"f:1:1\n 1: vtables _ZTV1A:3\n", "in:2: the profile has virtual table"},
       {"f:1:1\n#" + std::string(5000, 'x') + "\n 1: 2\0\n"s, "in:3: a NUL"},
       {"\xff\xfe"s + "f\0:\0"s, "UTF-16"},
