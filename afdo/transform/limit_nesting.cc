@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <iterator>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -6,6 +8,7 @@
 #include "afdo/merge/profile_sum.h"
 #include "afdo/transform/prune.h"
 #include "gcov_model/function.h"
+#include "afdo/transform/namesakes.h"
 
 namespace afdo {
 namespace {
@@ -82,6 +85,13 @@ std::vector<Function> Cut(Function function, uint32_t levels) {
 
 absl::Status LimitNesting(Profile& profile, uint32_t levels, int jobs) {
   if (levels == 0) AFDO_RETURN_IF_ERROR(JoinContexts(profile, jobs));
+  if (profile.llvm.probe_based) {
+    // Cuts ahead of the sum, since it takes all pieces to tell which add up.
+    for (Function& function : std::exchange(profile.functions, {})) {
+      std::ranges::move(Cut(std::move(function), levels), std::back_inserter(profile.functions));
+    }
+    RenameNamesakes(profile.functions, profile.symbols);
+  }
   ProfileSum sum(profile.symbols);
   AFDO_RETURN_IF_ERROR(
       TryForEachFunction(profile, jobs, [&](size_t index, int) {

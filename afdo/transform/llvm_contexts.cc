@@ -2,6 +2,7 @@
 
 #include "afdo/merge/remap.h"
 #include "afdo/transform/prune.h"
+#include "afdo/transform/namesakes.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {
@@ -21,11 +22,12 @@ absl::Status JoinContexts(Profile& profile, int jobs) {
     return absl::OkStatus();
   }
   DropAttributes(profile);  // They were about one call each.
-  std::vector<SymbolId> map = IdentityMap(profile.symbols);
-  for (SymbolId& id : map) {
-    id = profile.symbols.Intern(LeafName(profile.symbols.name(id)));
+  SymbolTable& symbols = profile.symbols;
+  for (Function& function : profile.functions) {
+    function.records[0].set_symbol(symbols.Intern(LeafName(symbols.name(function.symbol()))));
   }
-  return RemapSymbols(profile, map, jobs);
+  RenameNamesakes(profile.functions, symbols);
+  return JoinDuplicateFunctions(profile, jobs);
 }
 
 }  // namespace afdo

@@ -263,6 +263,24 @@ TEST_F(LlvmCommandTest, ConvertsToGccByBaseDiscriminator) {
   EXPECT_EQ(Load(Path("out")), Outline("g head=3\n 1: 3"));
 }
 
+TEST_F(LlvmCommandTest, FlatteningKeepsNamesakesApart) {
+  const std::string flat =
+      "init:50:20\n 1: 20\n 2: 30\n !CFGChecksum: 22\n"
+      "init.checksum.11:7:7\n 1: 7\n !CFGChecksum: 11\n"
+      "f:1:1\n 1: 1\n !CFGChecksum: 1\n";
+  Write("nested",
+        "init:2:2\n 1: 2\n !CFGChecksum: 11\n"
+        "f:56:1\n 1: 1\n 2: init:5\n  1: 5\n  !CFGChecksum: 11\n"
+        " 3: init:50\n  1: 20\n  2: 30\n  !CFGChecksum: 22\n !CFGChecksum: 1\n");
+  Write("calls",
+        "[init]:2:2\n 1: 2\n !CFGChecksum: 11\n"
+        "[f]:1:1\n 1: 1\n !CFGChecksum: 1\n"
+        "[f:2 @ init]:5:5\n 1: 5\n !CFGChecksum: 11\n"
+        "[f:3 @ init]:50:20\n 1: 20\n 2: 30\n !CFGChecksum: 22\n");
+  EXPECT_EQ(Text("nested --flatten"), flat);
+  EXPECT_EQ(Text("calls --flatten"), flat);
+}
+
 TEST_F(LlvmCommandTest, WeightsAndShapingApply) {
   EXPECT_EQ(Text("--weighted-input=0.5,a --flatten"),
             "g:10:10\n 1: 10\nf:5:1\n 1: 5 g:4\n");
