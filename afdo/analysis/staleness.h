@@ -6,6 +6,7 @@
 
 #include "absl/status/statusor.h"
 #include "afdo/analysis/heat.h"
+#include "afdo/analysis/loaded_profile.h"
 
 namespace afdo {
 
@@ -18,9 +19,10 @@ struct Staleness {
 };
 
 // Looks up top-level functions that have samples in the symbol table of the ELF
-// file at `binary`. Clone suffixes do not count, on either side.
-absl::StatusOr<Staleness> MeasureStaleness(const Overview& overview,
-                                           const SymbolTable& symbols,
+// file at `binary`. Names match as they do in the compiler that reads the
+// profile.
+absl::StatusOr<Staleness> MeasureStaleness(const LoadedProfile& loaded,
+                                           const Overview& overview,
                                            const std::string& binary,
                                            size_t limit);
 

@@ -1,5 +1,6 @@
 #include <nlohmann/json.hpp>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "afdo/testing/naive_gcov.h"
@@ -171,13 +172,56 @@ TEST_F(CheckTest, ChecksLlvmAndGcdaProfiles) {
                     HasSubstr("cannot repair"), HasSubstr("status 1")));
 }
 
+TEST_F(CheckTest, BinaryMatchesNamesAsTheCompilerDoes) {
+  const std::string rust = "_ZN9$LT$a..b3fmt17h0123456789abcdefE";
+  std::string assembly;
+  for (const std::string& symbol :
+       std::vector<std::string>{"f.constprop.0", "g._omp_fn.0",
+                                "u.__uniq.1.llvm.7", rust + ".llvm.7"}) {
+    absl::StrAppend(&assembly, ".type \"", symbol, "\", %function\n\"", symbol,
+                    "\": nop\n");
+  }
+  Write("app.s", assembly);
+  ASSERT_THAT(Run("gcc -c app.s"), Succeeds());
+  const auto matches = [&](const std::string& name, const char* options) {
+    if (absl::StartsWith(options, "--")) {
+      Write("in", name + ":1:1\n 1: 1\n");
+      EXPECT_THAT(Run(absl::StrCat("afdo_merge -o p in ", options)),
+                  Succeeds());
+    } else {
+      Write("p",
+            Gcov(name + "\n 1: 1", *GcovFormatOfVersion(options[0] - '0')));
+    }
+    const int status = Run("afdo_show --binary app.o --min-match 100 p").status;
+    EXPECT_LT(status, 2);
+    return status == 0;
+  };
+  for (const char* llvm : {"--text", "--extbinary", "--use-md5"}) {
+    SCOPED_TRACE(llvm);
+    EXPECT_TRUE(matches("f", llvm));
+    EXPECT_FALSE(matches("f.constprop.0", llvm));
+    EXPECT_TRUE(matches("u.__uniq.1", llvm));
+    EXPECT_FALSE(matches("u.__uniq.2", llvm));
+    EXPECT_TRUE(matches(rust, llvm));
+    EXPECT_FALSE(matches("_ZN9$LT$a..c3fmt17h0123456789abcdefE", llvm));
+  }
+  EXPECT_TRUE(matches("u", "--extbinary"));
+  EXPECT_FALSE(matches("u", "--text"));
+
+  EXPECT_TRUE(matches("g._omp_fn.1", "2"));
+  EXPECT_FALSE(matches("g._omp_fn.1", "3"));
+  EXPECT_TRUE(matches("g._omp_fn.0", "3"));
+  EXPECT_TRUE(matches("f.part.1", "3"));
+  EXPECT_FALSE(matches("f.localalias", "3"));
+}
+
 TEST_F(CheckTest, BinaryMeasuresTheSamplesOfFunctionsThatRemain) {
   Write("app.c",
         "int variable; int puts(const char*);\n"
         "static int kept(void) { return puts(\"\"); }\n"
         "int main(void) { return kept(); }\n");
   Write("p",
-        "main:0:0\n 1: 20\nkept.part.0:0:0\n 1: 9\nputs:0:0\n 1: "
+        "main:0:0\n 1: 20\nkept:0:0\n 1: 9\nputs:0:0\n 1: "
         "40\nvariable:0:0\n 1: 31\nunsampled:0:0\n 1: 0\n");
   ASSERT_THAT(
       Run("gcc -o app app.c && strip -o bare app && "
@@ -192,7 +236,7 @@ TEST_F(CheckTest, BinaryMeasuresTheSamplesOfFunctionsThatRemain) {
               Succeeds());
   EXPECT_EQ(Run("afdo_show --binary app --min-match 29.1 p").status, 1);
   EXPECT_THAT(Run("afdo_show --binary app md5").out,
-              HasSubstr("20.00% of the samples"));
+              HasSubstr("29.00% of the samples"));
   EXPECT_THAT(Run("afdo_show --binary bare p").err,
               HasSubstr("bare: no symbol table"));
   EXPECT_THAT(Run("afdo_show --binary p p").err, HasSubstr("p: not an ELF"));

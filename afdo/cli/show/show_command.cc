@@ -76,8 +76,8 @@ absl::StatusOr<int> RunGates(const ShowFlags& flags,
     }
     AFDO_ASSIGN_OR_RETURN(
         findings.staleness,
-        MeasureStaleness(OverviewOf(loaded, symbols.size(), flags.jobs),
-                         symbols, flags.binary, flags.limit()));
+        MeasureStaleness(loaded, OverviewOf(loaded, symbols.size(), flags.jobs),
+                         flags.binary, flags.limit()));
     // The margin is for rounding: 0.29 * 100 is less than 29.
     findings.matches_enough = 100 * findings.staleness->matched_share + 1e-10 >=
                               flags.min_match.value_or(0);
