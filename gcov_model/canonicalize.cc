@@ -132,8 +132,10 @@ class alignas(64) RecordSorter {
 void Canonicalize(Profile& profile, int jobs) {
   const std::vector<uint8_t> uses = SymbolUses(profile, jobs);
   std::vector<SymbolId> order;
+  profile.llvm.vtables = false;
   for (SymbolId id = 0; id < uses.size(); ++id) {
     if (uses[id] != 0) order.push_back(id);
+    profile.llvm.vtables |= (uses[id] & kUsedAsVtable) != 0;
   }
   SortSymbols(profile.symbols, jobs, order);
   std::vector<SymbolId> new_symbol(uses.size());
@@ -154,6 +156,15 @@ void Canonicalize(Profile& profile, int jobs) {
     if (function != nullptr) sorted.push_back(std::move(*function));
   }
   profile.functions = std::move(sorted);
+}
+
+absl::Span<const Record> VtablesAt(const Function& function, size_t first) {
+  const auto rest = absl::MakeConstSpan(function.records).subspan(first);
+  const auto* const end = std::ranges::find_if(rest, [&](const Record& record) {
+    return record.parent != rest[0].parent ||
+           record.location != rest[0].location;
+  });
+  return rest.first(end - rest.begin());
 }
 
 }  // namespace afdo

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "absl/types/span.h"
 #include "gcov_model/profile.h"
 #include "gcov_model/symbol_table.h"
 
@@ -13,12 +14,16 @@ namespace afdo {
 //  - Functions ascend by symbol.
 //  - Records are in preorder. A body is followed by its positions, by location,
 //    each with its targets, by symbol; then by its inlined bodies, by location
-//    and symbol.
+//    and symbol; then by its virtual tables, likewise.
 void Canonicalize(Profile& profile, int jobs = 1);
 
 // Sorts `ids` by name and then file.
 void SortSymbols(const SymbolTable& symbols, int jobs,
                  std::vector<SymbolId>& ids);
+
+// The virtual table record at `first` of a function in canonical order, and
+// those after it that have its body and location.
+absl::Span<const Record> VtablesAt(const Function& function, size_t first);
 
 }  // namespace afdo
 

@@ -65,7 +65,7 @@ void RemoveRecords(Function& function,
   std::vector<Count> lost(records.size());
   for (uint32_t i = records.size(); i-- > 0;) {
     Record& record = records[i];
-    if (record.is_target()) continue;
+    if (record.is_target() || record.is_vtable()) continue;
     if (new_index[i] == kRemoved) lost[i] = record.count;
     record.count -= std::min(record.count, lost[i]);
     lost[record.parent] = SaturatingAdd(lost[record.parent], lost[i]);

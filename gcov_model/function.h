@@ -27,7 +27,9 @@ enum class RecordKind : uint32_t {
   kPosition,  // Samples at a location. Its parent is a body.
   kTarget,    // Calls to a symbol. Its parent is a position.
   kBody,      // The function, or a callee inlined at a location of its parent.
+  kVtable,    // Objects of one type that a location of its parent, a body, saw.
 };
+inline constexpr size_t kRecordKinds = 4;
 
 // One node of a function's tree. All but the count is its identity.
 struct Record {
@@ -47,6 +49,10 @@ struct Record {
                                Count total = 0) {
     return {at, total, caller, Label(RecordKind::kBody, callee)};
   }
+  static constexpr Record Vtable(uint32_t body, Location at, SymbolId table,
+                                 Count count) {
+    return {at, count, body, Label(RecordKind::kVtable, table)};
+  }
 
   RecordKind kind() const {
     return static_cast<RecordKind>(label >> kSymbolBits);
@@ -54,6 +60,7 @@ struct Record {
   bool is_position() const { return label == 0; }
   bool is_target() const { return kind() == RecordKind::kTarget; }
   bool is_body() const { return kind() == RecordKind::kBody; }
+  bool is_vtable() const { return kind() == RecordKind::kVtable; }
 
   // Positions have no symbol.
   SymbolId symbol() const { return label & ((1U << kSymbolBits) - 1); }

@@ -21,7 +21,8 @@ bool ParseDigits(absl::string_view text, Number& number) {
 std::optional<Frame> ParseFrame(absl::string_view text) {
   if (text.empty()) return std::nullopt;
   const size_t colon = text.find_last_not_of("-.0123456789");
-  if (colon == absl::string_view::npos || text[colon] != ':') return Frame{text};
+  if (colon == absl::string_view::npos || text[colon] != ':')
+    return Frame{text};
   if (colon == 0) return std::nullopt;
   const absl::string_view place = text.substr(colon + 1);
   const size_t dot = place.find('.');
@@ -66,7 +67,8 @@ std::string ContextName(absl::Span<const Frame> frames) {
   std::string name = "[";
   for (const Frame& frame : frames.first(frames.size() - 1)) {
     // LLVM reads a line as signed, and as 0 if it does not fit.
-    absl::StrAppend(&name, frame.function, ":", static_cast<int32_t>(LineOf(frame.location)));
+    absl::StrAppend(&name, frame.function, ":",
+                    static_cast<int32_t>(LineOf(frame.location)));
     if (DiscriminatorOf(frame.location) != 0) {
       absl::StrAppend(&name, ".", DiscriminatorOf(frame.location));
     }

@@ -22,6 +22,8 @@ struct LlvmTraits {
   bool unique_suffixes = false;
   // Some names may be hashes: see llvm_names.h.
   bool hashed_names = false;
+  // Some records may be of virtual tables. Canonicalize() makes it exact.
+  bool vtables = false;
 
   // The profiled program's functions, sampled or not, each followed by a NUL.
   // Null if there are none.

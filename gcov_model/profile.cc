@@ -73,27 +73,36 @@ WideCount SampleCount(const Profile& profile) {
   return samples;
 }
 
+bool HasAttributes(const Profile& profile) {
+  return profile.llvm.pre_inlined ||
+         std::ranges::any_of(profile.functions, [](const Function& function) {
+           return std::ranges::any_of(function.extras, &BodyExtras::attributes);
+         });
+}
+
 std::vector<uint8_t> SymbolUses(const Profile& profile, int jobs) {
   // Each thread has marks of its own, and more would only wait for memory.
   constexpr int kMostJobs = 4;
   std::vector<std::vector<uint8_t>> seen(std::min(jobs, kMostJobs));
   const size_t size = profile.symbols.size();
   ForEachFunction(profile, seen.size(), [&](size_t index, int worker) {
-    seen[worker].resize(3 * size);
+    seen[worker].resize(kRecordKinds * size);
     uint8_t* const marks = seen[worker].data();
     // A plain store for every kind, since a test would be mispredicted.
     for (const Record& record :
          absl::MakeSpan(profile.functions[index].records).subspan(1))
-      marks[3 * size_t{record.symbol()} + static_cast<size_t>(record.kind())] =
-          1;
+      marks[kRecordKinds * record.symbol() +
+            static_cast<size_t>(record.kind())] = 1;
   });
   std::vector<uint8_t> uses(size);
   for (const std::vector<uint8_t>& marks : seen) {
-    for (size_t id = 0; id < marks.size() / 3; ++id) {
-      uses[id] |=
-          marks[3 * id + static_cast<size_t>(RecordKind::kTarget)] *
-              kUsedAsTarget |
-          marks[3 * id + static_cast<size_t>(RecordKind::kBody)] * kUsedInlined;
+    for (size_t id = 0; id < marks.size() / kRecordKinds; ++id) {
+      const auto marked = [&](RecordKind kind) {
+        return marks[kRecordKinds * id + static_cast<size_t>(kind)];
+      };
+      uses[id] |= marked(RecordKind::kTarget) * kUsedAsTarget |
+                  marked(RecordKind::kBody) * kUsedInlined |
+                  marked(RecordKind::kVtable) * kUsedAsVtable;
     }
   }
   for (const Function& function : profile.functions)

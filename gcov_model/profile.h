@@ -52,11 +52,15 @@ absl::Status TryForEachFunction(const Profile& profile, int jobs,
 // The sum of all position counts.
 WideCount SampleCount(const Profile& profile);
 
+// Whether any body has LLVM's attributes, or the profile is marked as such.
+bool HasAttributes(const Profile& profile);
+
 // For each symbol, a bit for each way in which the profile uses it.
 enum SymbolUse : uint8_t {
   kUsedAsTarget = 1,
   kUsedInlined = 2,
-  kUsedAsFunction = 4
+  kUsedAsFunction = 4,
+  kUsedAsVtable = 8
 };
 std::vector<uint8_t> SymbolUses(const Profile& profile, int jobs);
 

@@ -12,7 +12,7 @@ Verdict CheckProfile(const LoadedProfile& loaded, const CheckOptions& options) {
   std::vector<Problem>& problems = verdict.problems;
   if (loaded.is_compressed)
     problems.push_back(
-        {"compressed", "no compiler reads a file in gzip or zstd form"});
+        {"compressed", "no compiler reads a file in gzip, zstd or xz form"});
   kAnalyses[static_cast<int>(loaded.kind)].check(loaded, options, verdict);
   if (SampleCount(loaded.profile) == 0) {
     problems.push_back(

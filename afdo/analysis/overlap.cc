@@ -11,7 +11,7 @@ std::vector<uint32_t> RecordsWithCounts(const Function& function) {
   size_t first = indices.size();
   for (uint32_t i = counted.size() - 1; i > 0; --i) {
     const Record& record = function.records[i];
-    counted[i] |= !record.is_body() & (record.count != 0);
+    counted[i] |= (record.kind() < RecordKind::kBody) & (record.count != 0);
     counted[record.parent] |= counted[i];
     indices[first - 1] = i;
     first -= counted[i];

@@ -27,6 +27,7 @@ std::vector<KindOption> KindOptions(const MergeRequest& request) {
       {"format", format.format || format.compiler, {kSampled}},
       {"use-md5", format.use_md5, {kSampled}},
       {"compress-all-sections", format.compress_sections, {kSampled}},
+      {"split-layout", format.split_layout, {kSampled}},
       {"gen-partial-profile", format.partial, {kSampled}},
       {"drop-profile-symbol-list", format.drop_symbol_list, {kSampled}},
       {"profile-isfs", format.assume_flow_sensitive, {kSampled}},

@@ -23,6 +23,7 @@ struct FormatOptions {
   std::optional<Format> format;
   bool use_md5 = false;
   bool compress_sections = false;
+  bool split_layout = false;
   bool partial = false;
   bool drop_symbol_list = false;
   bool assume_flow_sensitive = false;

@@ -41,6 +41,7 @@ absl::StatusOr<WriteOptions> Prepare(const MergeJob& job,
   Format to = asked.format.value_or(merged.format.value_or(Format::kGcov3));
   if (const char* option = asked.use_md5             ? "--use-md5"
                            : asked.compress_sections ? "--compress-all-sections"
+                           : asked.split_layout      ? "--split-layout"
                            : asked.partial           ? "--gen-partial-profile"
                                                      : nullptr) {
     if (!IsGcov(to) && !asked.format) to = Format::kLlvmExtBinary;
@@ -60,7 +61,7 @@ absl::StatusOr<WriteOptions> Prepare(const MergeJob& job,
         "3");
   }
   return WriteOptions{to, job.options.jobs, asked.use_md5,
-                      asked.compress_sections};
+                      asked.compress_sections, asked.split_layout};
 }
 
 absl::Status ShapeAsAsked(const MergeJob& job, const WriteOptions& write,

@@ -44,6 +44,10 @@ constexpr Format NewestFormat(Compiler compiler) {
 // Whether a symbol has a source file.
 constexpr bool HasFiles(Format format) { return format == Format::kGcov3; }
 
+constexpr bool HasVtables(Format format) {
+  return format == Format::kLlvmText || format == Format::kLlvmExtBinary;
+}
+
 // The format that a gcov file's version word stands for, and the reverse.
 inline constexpr uint32_t kLegacyGcovVersion = 0x3430372a;
 constexpr std::optional<Format> GcovFormatOfVersion(uint32_t version) {
@@ -104,6 +108,8 @@ struct WriteOptions {
   // Extbinary: MD5 hashes in place of names, and zlib for each section.
   bool hash_names = false;
   bool compress_sections = false;
+  // Extbinary: a section of their own for functions with nothing inlined.
+  bool split_layout = false;
 };
 
 // What a format could not hold.

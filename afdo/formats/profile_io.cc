@@ -227,8 +227,10 @@ absl::StatusOr<WriteReport> WriteProfile(Profile& profile,
                                          const WriteOptions& options,
                                          ByteSink& sink) {
   const FormatRow& row = RowOf(options.format);
-  if (row.write == nullptr || profile.compiler.value_or(CompilerOf(
-                                  row.format)) != CompilerOf(row.format)) {
+  if (row.write == nullptr ||
+      profile.compiler.value_or(CompilerOf(row.format)) !=
+          CompilerOf(row.format) ||
+      (profile.llvm.vtables && !HasVtables(row.format))) {
     return absl::FailedPreconditionError(
         absl::StrCat("the profile has not been converted to ", row.name));
   }

@@ -14,7 +14,8 @@ namespace {
 
 void ReplaceSymbols(Function& function, const SymbolId* map,
                     const SymbolId* inlined_map) {
-  const std::array<const SymbolId*, 3> by_kind = {map, map, inlined_map};
+  const std::array<const SymbolId*, kRecordKinds> by_kind = {map, map,
+                                                             inlined_map, map};
   function.records[0].MapSymbol(map);
   for (Record& record : absl::MakeSpan(function.records).subspan(1)) {
     record.MapSymbol(by_kind[static_cast<int>(record.kind())]);

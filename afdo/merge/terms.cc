@@ -63,7 +63,8 @@ absl::StatusOr<Term> CombineTerms(absl::Span<const Term> terms,
     for (const auto trait :
          {&Traits::probe_based, &Traits::context_sensitive,
           &Traits::flow_sensitive_discriminators, &Traits::pre_inlined,
-          &Traits::partial, &Traits::unique_suffixes, &Traits::hashed_names}) {
+          &Traits::partial, &Traits::unique_suffixes, &Traits::hashed_names,
+          &Traits::vtables}) {
       sum.llvm.*trait |= term.llvm.*trait;
     }
   }

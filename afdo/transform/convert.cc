@@ -1,10 +1,14 @@
 #include "afdo/transform/convert.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/hashed_names.h"
+#include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/merge/remap.h"
 #include "afdo/transform/prune.h"
@@ -54,6 +58,54 @@ absl::Status UseGccNames(Profile& profile, int jobs, Losses& losses) {
   return RemapSymbols(profile, map, jobs);
 }
 
+// Saves taking apart most contexts.
+bool MayHaveWideLine(absl::string_view context) {
+  constexpr size_t kFewestDigits = 5;
+  for (size_t colon = 0;
+       (colon = context.find(':', colon + 1)) != context.npos;) {
+    const absl::string_view line = context.substr(colon + 1, kFewestDigits);
+    if (absl::StartsWith(line, "-") ||
+        std::ranges::all_of(line, absl::ascii_isdigit))
+      return true;
+  }
+  return false;
+}
+
+// LLVM refuses the whole of a binary file for one such line.
+absl::Status NarrowContextLines(Profile& profile, int jobs, Losses& losses) {
+  SymbolTable& symbols = profile.symbols;
+  std::vector<SymbolId> map = IdentityMap(symbols);
+  bool any = false;
+  for (const Function& function : profile.functions) {
+    const absl::string_view name = symbols.name(function.symbol());
+    if (!MayHaveWideLine(name)) continue;
+    std::vector<Frame> frames = FramesOf(name);
+    bool wide = false;
+    for (Frame& frame : frames) {
+      const uint32_t line = LineOf(frame.location);
+      wide |= line > llvm::kMaxLineOffset;
+      frame.location = MakeLocation(line & llvm::kMaxLineOffset,
+                                    DiscriminatorOf(frame.location));
+    }
+    if (wide) map[function.symbol()] = symbols.Intern(ContextName(frames));
+    any |= wide;
+  }
+  losses.AddIf(any, "a context's line below 0 or above 65535",
+               "kept its low 16 bits, which is what Clang looks for");
+  return RemapSymbols(profile, map, jobs);
+}
+
+// Returns whether there may have been any.
+bool DropVtables(Profile& profile, int jobs) {
+  if (!std::exchange(profile.llvm.vtables, false)) return false;
+  ForEachFunction(profile, jobs, [&](size_t index, int) {
+    Function& function = profile.functions[index];
+    RemoveRecords(function,
+                  [&](uint32_t i) { return function.records[i].is_vtable(); });
+  });
+  return true;
+}
+
 // All that only extbinary says about a profile as a whole.
 void DropExtBinaryTraits(LlvmTraits& traits, Format to, Losses& losses) {
   losses.AddIf(std::exchange(traits.symbol_list, nullptr) != nullptr,
@@ -89,9 +141,18 @@ absl::StatusOr<std::vector<std::string>> Convert(MergedProfile& merged,
   }
   if (to != Format::kLlvmExtBinary) {
     DropExtBinaryTraits(profile.llvm, to, losses);
+  } else if (profile.llvm.context_sensitive) {
+    AFDO_RETURN_IF_ERROR(NarrowContextLines(profile, jobs, losses));
   }
+  if (!HasVtables(to)) {
+    losses.AddIf(DropVtables(profile, jobs), "virtual table counts",
+                 "dropped them");
+  }
+  // Raw binary's writer leaves them out itself, after its summary has used
+  // them.
   if (merged.has_llvm_inputs && (IsGcov(to) || to == Format::kLlvmBinary)) {
-    losses.AddIf(DropAttributes(profile), "attributes", "dropped them");
+    losses.AddIf(IsGcov(to) ? DropAttributes(profile) : HasAttributes(profile),
+                 "attributes", "dropped them");
   }
   if (!IsGcov(to)) {
     losses.AddIf(to != Format::kLlvmExtBinary && UsesHashedNames(profile, jobs),

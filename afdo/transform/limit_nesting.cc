@@ -6,9 +6,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/profile_sum.h"
+#include "afdo/transform/namesakes.h"
 #include "afdo/transform/prune.h"
 #include "gcov_model/function.h"
-#include "afdo/transform/namesakes.h"
 
 namespace afdo {
 namespace {
@@ -88,7 +88,8 @@ absl::Status LimitNesting(Profile& profile, uint32_t levels, int jobs) {
   if (profile.llvm.probe_based) {
     // Cuts ahead of the sum, since it takes all pieces to tell which add up.
     for (Function& function : std::exchange(profile.functions, {})) {
-      std::ranges::move(Cut(std::move(function), levels), std::back_inserter(profile.functions));
+      std::ranges::move(Cut(std::move(function), levels),
+                        std::back_inserter(profile.functions));
     }
     RenameNamesakes(profile.functions, profile.symbols);
   }

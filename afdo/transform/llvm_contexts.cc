@@ -1,18 +1,17 @@
 #include <utility>
 
 #include "afdo/merge/remap.h"
-#include "afdo/transform/prune.h"
 #include "afdo/transform/namesakes.h"
+#include "afdo/transform/prune.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {
 
 bool DropAttributes(Profile& profile) {
-  bool any = std::exchange(profile.llvm.pre_inlined, false);
+  const bool any = HasAttributes(profile);
+  profile.llvm.pre_inlined = false;
   for (Function& function : profile.functions) {
-    for (BodyExtras& extras : function.extras) {
-      any |= std::exchange(extras.attributes, 0) != 0;
-    }
+    for (BodyExtras& extras : function.extras) extras.attributes = 0;
   }
   return any;
 }
@@ -24,7 +23,8 @@ absl::Status JoinContexts(Profile& profile, int jobs) {
   DropAttributes(profile);  // They were about one call each.
   SymbolTable& symbols = profile.symbols;
   for (Function& function : profile.functions) {
-    function.records[0].set_symbol(symbols.Intern(LeafName(symbols.name(function.symbol()))));
+    function.records[0].set_symbol(
+        symbols.Intern(LeafName(symbols.name(function.symbol()))));
   }
   RenameNamesakes(profile.functions, symbols);
   return JoinDuplicateFunctions(profile, jobs);

@@ -26,8 +26,10 @@ void RenameNamesakes(std::vector<Function>& functions, SymbolTable& symbols) {
   }
   absl::flat_hash_map<SymbolId, uint64_t> hottest;
   for (const auto& [symbol, by_checksum] : samples) {
-    hottest[symbol] = std::ranges::max_element(
-        by_checksum, {}, &SamplesByChecksum::value_type::second)->first;
+    hottest[symbol] =
+        std::ranges::max_element(by_checksum, {},
+                                 &SamplesByChecksum::value_type::second)
+            ->first;
   }
   for (Function& function : functions) {
     const SymbolId symbol = function.symbol();

@@ -30,8 +30,8 @@ void KeepCoverage(Profile& profile, double percent, int jobs);
 void DropBelowFraction(Profile& profile, double fraction, int jobs);
 
 // Moves each body that is inlined more than `levels` deep to the top level,
-// where it joins the function of its name. No sample is lost. That function's
-// head count grows by an estimate of how often the body was entered.
+// where it joins the function of its name and checksum. No sample is lost. That
+// function's head count grows by an estimate of how often the body was entered.
 absl::Status LimitNesting(Profile& profile, uint32_t levels, int jobs);
 
 // Each keeps the hottest, and of equally hot ones the first by name and file.

@@ -79,6 +79,11 @@ void AddFormatOptions(MergeRequest& request, Command& command) {
          "",
          "Write extbinary with compressed sections.",
          SetSwitch(format.compress_sections)},
+        {{"split-layout"},
+         "",
+         "Write extbinary with a section of their own for functions that have "
+         "nothing inlined, which ThinLTO's back end can skip.",
+         SetSwitch(format.split_layout)},
         {{"gen-partial-profile"},
          "",
          "Write extbinary that says that functions without samples need not be "

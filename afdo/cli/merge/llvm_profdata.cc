@@ -18,7 +18,11 @@ OptionGroup LlvmProfdataOptions(MergeFlags& flags) {
            {{"extbinary"},
             "",
             "The same as --format=extbinary.",
-            format("extbinary")}}};
+            format("extbinary")},
+           {{"extbinary-write-vtable-type-prof"},
+            "",
+            "No effect: virtual table counts are always kept.",
+            OnSwitch([] { return absl::OkStatus(); })}}};
 }
 
 absl::Status TranslateLlvmProfdata(MergeFlags& flags) {

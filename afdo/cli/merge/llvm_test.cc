@@ -263,15 +263,65 @@ TEST_F(LlvmCommandTest, ConvertsToGccByBaseDiscriminator) {
   EXPECT_EQ(Load(Path("out")), Outline("g head=3\n 1: 3"));
 }
 
+TEST_F(LlvmCommandTest, RawBinarysSummaryCountsDuplicatesOnce) {
+  Write("nested",
+        "g:30:3\n 1: 30\nf:15:1\n 1: 5\n 2: g:10\n  1: 10\n  !Attributes: 4\n");
+  EXPECT_THAT(Warnings("--binary nested"), HasSubstr("cannot hold attributes"));
+  EXPECT_THAT(PeerView("out", false), HasSubstr("Total count: 35\n"));
+}
+
+TEST_F(LlvmCommandTest, VirtualTableCountsFollowTheirBodies) {
+  Write("v",
+        "f:9:1\n 1: 4 g:4\n 2: h:5\n  1: 5\n  1: vtables A:2\n 1: vtables A:3 "
+        "B:1\n");
+  Write("renames", "B A\n");
+  EXPECT_EQ(Text("v --weighted-input=2,v b --function '^f$'"),
+            "f:28:4\n 1: 13 g:12\n 2: h:15\n  1: 15\n  1: vtables A:6\n 1: "
+            "vtables A:9 B:3\n");
+  EXPECT_EQ(
+      Text("v --flatten --rename-file renames"),
+      "h:5:5\n 1: 5\n 1: vtables A:2\nf:4:1\n 1: 4 g:4\n 1: vtables A:4\n");
+  Output("afdo_merge --use-md5 --extbinary-write-vtable-type-prof -o hashed v");
+  EXPECT_EQ(Text("hashed v"), Text("v v"));
+
+  Write("without", "f:9:1\n 1: 4 g:4\n 2: h:5\n  1: 5\n");
+  for (const std::string format : {"binary", "gcov"}) {
+    EXPECT_THAT(Warnings("v --format " + format),
+                HasSubstr("cannot hold virtual table counts"));
+    Output("afdo_merge -o - without --format " + format + " | cmp - out");
+  }
+}
+
+TEST_F(LlvmCommandTest, LlvmReadsWhatANegativeLineBecomes) {
+  Write("calls", "[f:-3 @ g]:2:1\n 1: 2\n[f:65533 @ g]:1:1\n 1: 1\n");
+  Output("afdo_merge -o text calls");
+  EXPECT_EQ(PeerView("text", false), PeerView("calls", false));
+  EXPECT_THAT(Warnings("--extbinary calls"), HasSubstr("kept its low 16 bits"));
+  EXPECT_THAT(PeerView("out", false), HasSubstr("[f:65533 @ g]:3:2\n"));
+}
+
+TEST_F(LlvmCommandTest, WritesASplitLayout) {
+  Output("afdo_merge --split_layout -o out a b");
+  EXPECT_EQ(Output("llvm-profdata merge --sample --text -o - out"), sum_);
+  EXPECT_THAT(
+      Flags("out"),
+      HasSubstr("FuncOffsetTableSection: {}\nLBRProfileSection: {}\n"
+                "FuncOffsetTableSection: {flat}\nLBRProfileSection: {flat}\n"));
+  EXPECT_THAT(Warnings("--split-layout --text a"), HasSubstr("is ignored"));
+  EXPECT_THAT(Merge("--split-layout contexts.txt"),
+              IsRefusedWith("cannot have a split layout"));
+}
+
 TEST_F(LlvmCommandTest, FlatteningKeepsNamesakesApart) {
   const std::string flat =
       "init:50:20\n 1: 20\n 2: 30\n !CFGChecksum: 22\n"
       "init.checksum.11:7:7\n 1: 7\n !CFGChecksum: 11\n"
       "f:1:1\n 1: 1\n !CFGChecksum: 1\n";
-  Write("nested",
-        "init:2:2\n 1: 2\n !CFGChecksum: 11\n"
-        "f:56:1\n 1: 1\n 2: init:5\n  1: 5\n  !CFGChecksum: 11\n"
-        " 3: init:50\n  1: 20\n  2: 30\n  !CFGChecksum: 22\n !CFGChecksum: 1\n");
+  Write(
+      "nested",
+      "init:2:2\n 1: 2\n !CFGChecksum: 11\n"
+      "f:56:1\n 1: 1\n 2: init:5\n  1: 5\n  !CFGChecksum: 11\n"
+      " 3: init:50\n  1: 20\n  2: 30\n  !CFGChecksum: 22\n !CFGChecksum: 1\n");
   Write("calls",
         "[init]:2:2\n 1: 2\n !CFGChecksum: 11\n"
         "[f]:1:1\n 1: 1\n !CFGChecksum: 1\n"

@@ -13,8 +13,8 @@ OptionGroup GeneralOptions(MergeFlags& flags) {
       "General",
       {{{"output_file", "output", "o"},
         "FILE",
-        "Where to write, or - for standard output. A name that ends in .gz or "
-        ".zst is compressed.",
+        "Where to write, or - for standard output. A name that ends in .gz, "
+        ".zst or .xz is compressed.",
         SetText(flags.request.output)},
        {{"manifest"},
         "FILE",
@@ -120,7 +120,8 @@ Command MergeCommand(MergeFlags& flags) {
       .summary =
           "Merges compiler profiles into one, exactly and reproducibly. An "
           "INPUT is a profile, "
-          "perhaps gzip or zstd compressed, a directory of profiles, a tree of "
+          "perhaps gzip, zstd or xz compressed, a directory of profiles, a "
+          "tree of "
           ".gcda files, or - for "
           "standard input. "
           "@FILE stands for the arguments in FILE. Options take one dash or "

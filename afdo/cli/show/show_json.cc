@@ -1,9 +1,14 @@
+#include <array>
+
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/show/listing.h"
 #include "afdo/cli/show/show_command.h"
 
 namespace afdo {
 namespace {
+
+constexpr std::array<absl::string_view, kRecordKinds> kKindNames = {
+    R"("position")", R"("target")", R"("body")", R"("vtable")"};
 
 void AddRanking(const char* key, const std::vector<Ranked>& ranking,
                 const Names& names, JsonOutput& out) {
@@ -28,10 +33,8 @@ void AddRecord(const Listing::Place& place, const Listing& listing,
                 "timestamp", function.timestamp);
     json.Key("records").Open('[');
   }
-  json.Break().Open('{').Key("kind").Raw(record.is_body() ? R"("body")"
-                                         : record.is_target()
-                                             ? R"("target")"
-                                             : R"("position")");
+  json.Break().Open('{').Key("kind").Raw(
+      kKindNames[static_cast<size_t>(record.kind())]);
   if (place.index != 0) json.Fields("parent", record.parent);
   if (place.index != 0 && !record.is_target())
     json.Fields("line", LineOf(record.location), "discriminator",

@@ -151,6 +151,18 @@ TEST_F(ShowTest, JsonHasTheDocumentedShape) {
       all["functions"][2]);
 }
 
+TEST_F(ShowTest, ListsVirtualTableCounts) {
+  Write("v", "f:4:0\n 1: 4\n 1.2: vtables _ZTV1A:3\n");
+  EXPECT_EQ(
+      Out("afdo_show --function f v"),
+      "function samples=4 total=4 f\n  1: 4\n  1.2: 3 using vtable for A\n");
+  EXPECT_EQ(json::parse(
+                Out("afdo_show --json --all v"))["functions"][0]["records"][2],
+            json::parse(R"({"kind": "vtable", "parent": 0, "line": 1,
+    "discriminator": 2, "name": "vtable for A", "symbol": "_ZTV1A", "file": "",
+    "count": 3})"));
+}
+
 TEST_F(ShowTest, LongJsonListsArePrintedInOrderAndIndented) {
   std::string outline;
   for (int i = 1; i <= 2000; ++i)

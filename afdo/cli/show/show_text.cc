@@ -93,6 +93,7 @@ void PrintRecord(const Listing::Place& place, const Listing& listing,
   } else {
     line.Add(record.count);
     if (record.is_target()) line.Add(" -> ");
+    if (record.is_vtable()) line.Add(" using ");
   }
   out.append(line.text().data(), line.text().size());
   if (!record.is_position())

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -13,6 +14,9 @@
 // A function's tree of bodies in the binary encodings, from after the index of
 // its own name. The metadata section repeats the tree, with each body's
 // checksum and attributes in place of its counts.
+//
+// In a file with `vtables`, each body ends, after all that is inlined into it,
+// with a number of locations, and for each its virtual tables and their counts.
 
 namespace afdo::llvm {
 
@@ -28,25 +32,28 @@ struct MetadataFields {
 class BodyDecoder {
  public:
   // `names` has the symbol for each index in the file.
-  explicit BodyDecoder(absl::Span<const SymbolId> names) : names_(names) {}
+  explicit BodyDecoder(absl::Span<const SymbolId> names, bool vtables = false)
+      : names_(names), vtables_(vtables) {}
 
-  void ReadCounts(Cursor& cursor, Function& function);
+  // Returns the sum of the positions' counts, modulo 2^64.
+  Count ReadCounts(Cursor& cursor, Function& function);
 
   // Inlined bodies are repeated, without counts, for the merge to join.
   void ReadMetadata(Cursor& cursor, MetadataFields fields, Function& function);
 
  private:
-  // A body that has callsites still to be read.
+  // A body that has not ended, and its callsites that are still to be read.
   struct OpenBody {
     uint32_t index;
     uint32_t callsites;
   };
 
-  template <typename ReadContents>
+  template <typename ReadStart, typename ReadEnd>
   void ReadTree(Cursor& cursor, bool nested, Function& function,
-                ReadContents read_contents);
+                ReadStart read_start, ReadEnd read_end);
 
   absl::Span<const SymbolId> names_;
+  bool vtables_;
   std::vector<OpenBody> open_;
 };
 
@@ -54,8 +61,8 @@ class BodyDecoder {
 class alignas(64) BodyEncoder {
  public:
   // `indices` has the index in the file for each symbol.
-  explicit BodyEncoder(absl::Span<const uint32_t> indices)
-      : indices_(indices) {}
+  explicit BodyEncoder(absl::Span<const uint32_t> indices, bool vtables = false)
+      : indices_(indices), vtables_(vtables) {}
 
   void PutCounts(const Function& function, std::string& out);
   void PutMetadata(const Function& function, MetadataFields fields,
@@ -68,8 +75,13 @@ class alignas(64) BodyEncoder {
   };
 
   void CountChildren(const Function& function);
+  // Ends `body` and those around it, up to the caller of the next body. Returns
+  // `at` and the record `next`, both past their virtual tables.
+  std::pair<char*, size_t> PutEnds(const Function& function, uint32_t body,
+                                   size_t next, char* at) const;
 
   absl::Span<const uint32_t> indices_;
+  bool vtables_;
   RawVector<Children> children_;
   RawVector<char> bytes_;
 };

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <deque>
 
 #include "absl/container/flat_hash_map.h"
@@ -9,6 +10,7 @@
 #include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/llvm/sections.h"
+#include "afdo/formats/llvm/trailing_zeros.h"
 #include "afdo/io/compression.h"
 #include "gcov_model/llvm_names.h"
 
@@ -32,7 +34,10 @@ uint64_t MagicOf(Format format) {
 class BinaryReader {
  public:
   BinaryReader(const Input& input, const ReadTarget& target)
-      : input_(input), target_(target), traits_(target.info.llvm) {}
+      : input_(input),
+        target_(target),
+        traits_(target.info.llvm),
+        zeros_(input) {}
 
   absl::Status ReadRaw(Cursor in) {
     const auto part = [&](absl::string_view name) {
@@ -42,21 +47,30 @@ class BinaryReader {
         target_.info.stored_summary.emplace(ReadSummary(in));
     AFDO_RETURN_IF_ERROR(part("summary").Check(in));
     AFDO_RETURN_IF_ERROR(ReadNames(part("name table"), in));
-    uint64_t functions = 0;
+    const Section section = part("functions");
+    Piece piece(*this);
     uint64_t bodies = 0;
-    AFDO_RETURN_IF_ERROR(
-        ReadFunctions(part("functions"), in, [&](Function& function) {
-          ++functions;
-          bodies += std::ranges::count_if(function.records, &Record::is_body);
-          return target_.add(function);
-        }));
+    for (bool has_first_name = false; in.remaining() != 0;) {
+      // Zeros spell an empty function with the first name.
+      if (zeros_.Before(in.place() + 1) != 0 &&
+          (has_first_name || piece.functions >= summary.num_functions)) {
+        return zeros_.Refuse("they spell a function too many");
+      }
+      AFDO_ASSIGN_OR_RETURN(const size_t root,
+                            ReadFunction(section, in, piece));
+      has_first_name |= root == 0;
+      bodies += std::ranges::count_if(piece.function.records, &Record::is_body);
+      AFDO_RETURN_IF_ERROR(target_.add(piece.function));
+    }
+    const uint64_t functions = piece.functions;
+    samples_ = piece.samples;
     // Only the summary shows a cut between two functions. Old versions of LLVM
     // counted inlined bodies in it too.
     if (functions < summary.num_functions && bodies != summary.num_functions) {
       return input_.Truncated(absl::StrCat("function ", functions + 1, " of ",
                                            summary.num_functions));
     }
-    return absl::OkStatus();
+    return CheckSamples();
   }
 
   absl::Status ReadExtensible(Cursor table) {
@@ -73,14 +87,34 @@ class BinaryReader {
         AFDO_RETURN_IF_ERROR(section.CheckEnd(in));
       }
     }
-    return absl::OkStatus();
+    if (metadata_.size() > functions_) {
+      return input_.Error(0, "the metadata has a function that the file lacks");
+    }
+    return CheckSamples();
   }
 
  private:
+  // An entry of an offset table.
+  struct Start {
+    uint64_t offset;
+    uint64_t root;
+  };
+
+  // What one thread needs to read consecutive functions, and what it has read.
+  struct Piece {
+    explicit Piece(const BinaryReader& reader)
+        : decoder(reader.symbols_, reader.traits_.vtables) {}
+
+    BodyDecoder decoder;
+    Function function;
+    uint64_t functions = 0;
+    Count samples = 0;
+  };
+
   absl::Status ReadSection(const Section& section, Cursor& in) {
     switch (section.type()) {
       case kSummarySection:
-        if (section.has(kSummaryVtables)) return section.Error(kVtablesRefusal);
+        traits_.vtables = section.has(kSummaryVtables);
         traits_.partial = section.has(kSummaryPartial);
         traits_.context_sensitive = section.has(kSummaryContexts);
         traits_.flow_sensitive_discriminators =
@@ -95,12 +129,14 @@ class BinaryReader {
         return ReadContexts(section, in);
       case kMetadataSection:
         IndexMetadata(section, in);
-        return absl::OkStatus();
+        return zeros_.CheckLastNumber(in.place());
       case kSymbolListSection:
         traits_.symbol_list =
             std::make_shared<std::string>(in.place(), in.remaining());
         while (in.remaining() != 0) in.String();
-        return absl::OkStatus();
+        return zeros_.Before(in.place()) > 1
+                   ? zeros_.Refuse("the symbol list ends in an empty name")
+                   : absl::OkStatus();
       case kOffsetsSection:
         ReadOffsets(in);
         return absl::OkStatus();
@@ -188,56 +224,112 @@ class BinaryReader {
   }
 
   void ReadOffsets(Cursor& in) {
-    std::vector<uint64_t> offsets(in.Number() == 0 ? 0 : 1);
-    while (in.remaining() != 0) {
-      in.Number();
-      offsets.push_back(in.Number());
+    std::vector<Start> starts;
+    for (size_t left = in.EntryCount(); left != 0 && in.ok(); --left) {
+      const uint64_t root = in.Number();
+      starts.push_back({in.Number(), root});
     }
-    std::ranges::sort(offsets);
-    if (!offsets.empty()) offset_tables_.push_back(std::move(offsets));
+    std::ranges::sort(starts, {}, &Start::offset);
+    if (!starts.empty()) offset_tables_.push_back(std::move(starts));
   }
 
   // Each section of functions has a table of where they start.
   absl::Status ReadInPieces(const Section& section, Cursor& in) {
-    std::vector<uint64_t> cuts = {0};
+    const absl::string_view bytes(in.place(), in.remaining());
+    in = Cursor({});
+    std::vector<Start> starts;
     if (!offset_tables_.empty()) {
-      for (const uint64_t offset : offset_tables_.front()) {
-        if (offset >= cuts.back() + Input::kPieceSize &&
-            offset < in.remaining())
-          cuts.push_back(offset);
-      }
+      starts = std::move(offset_tables_.front());
       offset_tables_.pop_front();
     }
-    cuts.push_back(in.remaining());
-    const char* const start = std::exchange(in, Cursor({})).place();
+    struct Cut {
+      uint64_t offset;
+      size_t start;
+    };
+    std::vector<Cut> cuts = {{0, 0}};
+    for (size_t i = 0; i < starts.size() && starts[i].offset < bytes.size();
+         ++i) {
+      if (starts[i].offset >= cuts.back().offset + Input::kPieceSize)
+        cuts.push_back({starts[i].offset, i});
+    }
+    cuts.push_back({bytes.size(), starts.size()});
     return TryParallelFor(cuts.size() - 1, target_.jobs, [&](size_t i, int) {
-      return ReadFunctions(section,
-                           Cursor({start + cuts[i], cuts[i + 1] - cuts[i]}),
-                           target_.add);
+      const auto [offset, start] = cuts[i];
+      return ReadPiece(
+          section, bytes.data(),
+          Cursor(bytes.substr(offset, cuts[i + 1].offset - offset)),
+          absl::MakeSpan(starts).subspan(start, cuts[i + 1].start - start));
     });
   }
 
-  absl::Status ReadFunctions(const Section& section, Cursor in,
-                             decltype(ReadTarget::add) add) const {
-    BodyDecoder decoder(symbols_);
-    for (Function function; in.remaining() != 0;) {
-      function.head_count = in.Number();
-      function.timestamp = 0;
-      const size_t root = StartFunction(in, function);
-      decoder.ReadCounts(in, function);
-      AFDO_RETURN_IF_ERROR(section.Check(in));
-      if (const auto entry = metadata_.find(root); entry != metadata_.end()) {
-        Cursor metadata = entry->second;
-        decoder.ReadMetadata(metadata, fields_, function);
+  // The compiler finds functions by `starts`, so they must be right, if any.
+  absl::Status ReadPiece(const Section& section, const char* origin, Cursor in,
+                         absl::Span<const Start> starts) {
+    constexpr const char* kMismatch =
+        "the functions are not where the offset table has them";
+    Piece piece(*this);
+    while (in.remaining() != 0) {
+      const uint64_t offset = in.place() - origin;
+      const size_t index = piece.functions;
+      AFDO_ASSIGN_OR_RETURN(const size_t root,
+                            ReadFunction(section, in, piece));
+      if (!starts.empty() &&
+          (index == starts.size() || starts[index].offset != offset ||
+           starts[index].root != root)) {
+        in.Fail(kMismatch);
+        return section.Check(in);
       }
-      AFDO_RETURN_IF_ERROR(add(function));
+      AFDO_RETURN_IF_ERROR(target_.add(piece.function));
     }
-    return absl::OkStatus();
+    if (piece.functions < starts.size()) in.Fail(kMismatch);
+    functions_ += piece.functions;
+    samples_ += piece.samples;
+    return section.Check(in);
+  }
+
+  // Returns its index in roots().
+  absl::StatusOr<size_t> ReadFunction(const Section& section, Cursor& in,
+                                      Piece& piece) {
+    Function& function = piece.function;
+    function.head_count = in.Number();
+    function.timestamp = 0;
+    const size_t root = StartFunction(in, function);
+    piece.samples += piece.decoder.ReadCounts(in, function);
+    ++piece.functions;
+    const auto entry = metadata_.find(root);
+    if (entry == metadata_.end() && !metadata_.empty())
+      in.Fail("a function has no metadata");
+    AFDO_RETURN_IF_ERROR(section.Check(in));
+    if (in.remaining() == 0) {
+      AFDO_RETURN_IF_ERROR(zeros_.CheckLastNumber(in.place()));
+      if (zeros_.HoldLastCount(in.place(), traits_.vtables)) {
+        may_lack_samples_ = true;
+        AFDO_RETURN_IF_ERROR(zeros_.CheckLastRecord(function, in.place()));
+      }
+    }
+    if (entry != metadata_.end()) {
+      Cursor metadata = entry->second;
+      piece.decoder.ReadMetadata(metadata, fields_, function);
+    }
+    return root;
+  }
+
+  // Unless zeros could have replaced counts, a wrong summary is only stale.
+  absl::Status CheckSamples() const {
+    const std::optional<Summary>& summary = target_.info.stored_summary;
+    if (!may_lack_samples_ || !summary || summary->total <= samples_ ||
+        summary->total == kMaxCount) {
+      return absl::OkStatus();
+    }
+    return zeros_.Refuse(absl::StrCat("the functions have ", samples_.load(),
+                                      " of the summary's ", summary->total,
+                                      " samples"));
   }
 
   const Input& input_;
   const ReadTarget& target_;
   LlvmTraits& traits_;
+  const TrailingZeros zeros_;
 
   std::vector<Name> names_;
   std::deque<absl::AlphaNum> spelled_hashes_;
@@ -246,7 +338,11 @@ class BinaryReader {
   MetadataFields fields_;
   absl::flat_hash_map<size_t, Cursor> metadata_;
 
-  std::deque<std::vector<uint64_t>> offset_tables_;
+  std::deque<std::vector<Start>> offset_tables_;
+
+  std::atomic<uint64_t> functions_ = 0;
+  std::atomic<Count> samples_ = 0;  // Modulo 2^64, as LLVM sums them.
+  std::atomic<bool> may_lack_samples_ = false;
 };
 
 }  // namespace

@@ -32,7 +32,8 @@ OutputSection SummarySection(const Summary& summary, const LlvmTraits& traits) {
       FlagIf(traits.partial, kSummaryPartial) |
           FlagIf(traits.context_sensitive, kSummaryContexts) |
           FlagIf(traits.flow_sensitive_discriminators, kSummaryFlowSensitive) |
-          FlagIf(traits.pre_inlined, kSummaryPreInlined),
+          FlagIf(traits.pre_inlined, kSummaryPreInlined) |
+          FlagIf(traits.vtables, kSummaryVtables),
       {std::move(out)}};
 }
 
@@ -77,18 +78,32 @@ OutputSection ContextsSection(const NameTables& tables) {
   return {kContextsSection, 0, {std::move(out)}};
 }
 
-// Sets `sizes[i]` to the bytes that function i takes.
+// The functions that a section holds.
+enum class Part { kAll, kWithInlining, kWithoutInlining };
+
+bool Holds(Part part, const Function& function) {
+  return part == Part::kAll ||
+         std::ranges::any_of(absl::MakeSpan(function.records).subspan(1),
+                             &Record::is_body) == (part == Part::kWithInlining);
+}
+
+// Sets `sizes[i]` to the bytes that function i takes, or to 0.
 OutputSection FunctionsSection(const Profile& profile, const NameTables& tables,
-                               int jobs, std::vector<uint64_t>& sizes) {
+                               Part part, int jobs,
+                               std::vector<uint64_t>& sizes) {
   const std::vector<Batch> batches = SplitIntoBatches(profile);
-  OutputSection section = {kFunctionsSection};
+  OutputSection section = {
+      kFunctionsSection,
+      FlagIf(part == Part::kWithoutInlining, kWithoutInlining)};
   section.pieces.resize(batches.size());
-  sizes.resize(profile.functions.size());
-  std::vector<BodyEncoder> encoders(jobs, BodyEncoder(tables.name_index));
+  sizes.assign(profile.functions.size(), 0);
+  std::vector<BodyEncoder> encoders(
+      jobs, BodyEncoder(tables.name_index, profile.llvm.vtables));
   ParallelFor(batches.size(), jobs, [&](size_t batch, int worker) {
     std::string out;
     for (size_t i = batches[batch].begin; i < batches[batch].end; ++i) {
       const Function& function = profile.functions[i];
+      if (!Holds(part, function)) continue;
       const size_t start = out.size();
       AppendVarints(
           out, {function.head_count, tables.function_index[function.symbol()]});
@@ -106,6 +121,7 @@ OutputSection OffsetsSection(const Profile& profile, const NameTables& tables,
   std::vector<std::pair<uint32_t, uint64_t>> entries;
   uint64_t offset = 0;
   for (size_t i = 0; i < sizes.size(); ++i) {
+    if (sizes[i] == 0) continue;
     entries.emplace_back(tables.function_index[profile.functions[i].symbol()],
                          offset);
     offset += sizes[i];
@@ -118,14 +134,21 @@ OutputSection OffsetsSection(const Profile& profile, const NameTables& tables,
   return {kOffsetsSection, FlagIf(ordered, kOffsetsOrdered), {std::move(out)}};
 }
 
+void AddFunctionSections(const Profile& profile, const NameTables& tables,
+                         Part part, int jobs,
+                         std::vector<OutputSection>& sections) {
+  std::vector<uint64_t> sizes;
+  OutputSection functions =
+      FunctionsSection(profile, tables, part, jobs, sizes);
+  sections.push_back(OffsetsSection(profile, tables, sizes));
+  sections.back().flags |= functions.flags;
+  sections.push_back(std::move(functions));
+}
+
 OutputSection SymbolListSection(const LlvmTraits& traits) {
   OutputSection section = {kSymbolListSection};
   if (traits.symbol_list) section.pieces.push_back(*traits.symbol_list);
   return section;
-}
-
-bool HasAttributes(const Function& function) {
-  return std::ranges::any_of(function.extras, &BodyExtras::attributes);
 }
 
 OutputSection MetadataSection(const Profile& profile,
@@ -133,8 +156,7 @@ OutputSection MetadataSection(const Profile& profile,
   const LlvmTraits& traits = profile.llvm;
   const MetadataFields fields = {
       .checksums = traits.probe_based,
-      .attributes = traits.context_sensitive || traits.pre_inlined ||
-                    std::ranges::any_of(profile.functions, HasAttributes),
+      .attributes = traits.context_sensitive || HasAttributes(profile),
       .inlined_bodies = !traits.context_sensitive};
   OutputSection section = {kMetadataSection,
                            FlagIf(fields.checksums, kMetadataChecksums) |
@@ -175,14 +197,20 @@ absl::StatusOr<WriteReport> WriteBinary(const Profile& profile,
                      traits.probe_based ? "probe-based" : "context-sensitive",
                      " profile; use --format=extbinary"));
   }
+  if (!raw && options.split_layout && traits.context_sensitive) {
+    return absl::FailedPreconditionError(
+        "a context-sensitive profile cannot have a split layout: no context "
+        "has "
+        "inlined bodies, so ThinLTO's back end would skip them all");
+  }
   const Statistics statistics = SummarizeForLlvm(profile, options.jobs);
   OutputSection summary = SummarySection(statistics.summary, traits);
   AFDO_ASSIGN_OR_RETURN(OutputSection names,
                         NamesSection(tables, traits, options.hash_names));
-  std::vector<uint64_t> sizes;
-  OutputSection functions =
-      FunctionsSection(profile, tables, options.jobs, sizes);
   if (raw) {
+    std::vector<uint64_t> sizes;
+    const OutputSection functions =
+        FunctionsSection(profile, tables, Part::kAll, options.jobs, sizes);
     AFDO_RETURN_IF_ERROR(WriteRaw({&summary, &names, &functions}, sink));
   } else {
     // The order in which LLVM must read them.
@@ -190,8 +218,12 @@ absl::StatusOr<WriteReport> WriteBinary(const Profile& profile,
     sections.push_back(std::move(summary));
     sections.push_back(std::move(names));
     sections.push_back(ContextsSection(tables));
-    sections.push_back(OffsetsSection(profile, tables, sizes));
-    sections.push_back(std::move(functions));
+    for (const Part part :
+         options.split_layout
+             ? std::vector{Part::kWithInlining, Part::kWithoutInlining}
+             : std::vector{Part::kAll}) {
+      AddFunctionSections(profile, tables, part, options.jobs, sections);
+    }
     sections.push_back(SymbolListSection(traits));
     sections.push_back(MetadataSection(profile, tables));
     AFDO_RETURN_IF_ERROR(WriteSections(std::move(sections), options, sink));

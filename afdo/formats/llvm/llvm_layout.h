@@ -56,9 +56,6 @@ inline constexpr absl::string_view kChecksumLabel = "!CFGChecksum:";
 inline constexpr absl::string_view kAttributesLabel = "!Attributes:";
 inline constexpr absl::string_view kVtablesLabel = "vtables ";
 
-inline constexpr absl::string_view kVtablesRefusal =
-    "the profile has virtual table counts, which a merge would have to drop";
-
 }  // namespace afdo::llvm
 
 #endif  // AFDO_FORMATS_LLVM_LLVM_LAYOUT_H_

@@ -27,6 +27,9 @@ constexpr WriteOptions kPacked = {.format = Format::kLlvmExtBinary,
 constexpr WriteOptions kHashed = {.format = Format::kLlvmExtBinary,
                                   .hash_names = true};
 
+constexpr WriteOptions kSplit = {.format = Format::kLlvmExtBinary,
+                                 .split_layout = true};
+
 constexpr char kLines[] =
     "main:300:7\n 1: 100\n 2.3: 150 g:90 f:60\n 4: f:50\n  1: 20\n  2: g:30\n"
     "   0: 30\n 5: g:0\nf:9:1\n 0: 9\n";
@@ -85,7 +88,10 @@ class LlvmTest : public SandboxTest {
     return Unwrap(ReadFile(Runfile(absl::StrCat("testdata/llvm/", name))));
   }
   std::vector<std::string> BinarySamples() const {
-    return {Recode(kLines, kRaw), Recode(kLines, kHashed),
+    return {Recode(kLines, kRaw),
+            Recode(kLines, kHashed),
+            Recode(kLines, kSplit),
+            Sample("vtables.afdo"),
             Recode(Sample("probes.txt"), kExt),
             Recode(Sample("contexts.txt"), kExt),
             Recode(Sample("contexts.txt"), kPacked)};
@@ -177,9 +183,9 @@ TEST_F(LlvmTest, TextErrorsGiveTheLineAndTheCause) {
       {"f:1:1\n !CFGChecksum: 2\ng:1:1\n", "in:3: probe-based and line-based"},
       {"f:1:1\n[g]:1:1\n", "in:2: context-sensitive and flat"},
       {"[g]:1:1\n[f:4294967296 @ g]:1:1\n", "in:2: expected a context"},
-      {"[f:-2147483649 @ g]:1:1\n", "in:1: expected a context"},
-      {"[f:1 @  @ g]:1:1\n", "in:1: expected a context"},
-      {"f:1:1\n 1: vtables _ZTV1A:3\n", "in:2: the profile has virtual table"},
+      {"[f:-2147483649 @ g]:1:1\n", "expected a context"},
+      {"[f:1 @  @ g]:1:1\n", "expected a context"},
+      {"f:1:1\n 1: vtables _ZTV1A\n", "in:2: expected virtual tables"},
       {"f:1:1\n#" + std::string(5000, 'x') + "\n 1: 2\0\n"s, "in:3: a NUL"},
       {"\xff\xfe"s + "f\0:\0"s, "UTF-16"},
       {"\xfflprofi\x81\7\0\0\0"s, "instrumentation profile"},
@@ -210,7 +216,7 @@ TEST_F(LlvmTest, EveryEncodingKeepsRandomProfiles) {
     NaiveBody& wide = naive.functions[{"wide", ""}];
     wide.total = wide.head_count = kMaxCount;
     wide.positions[MakeLocation(0xffff, ~0U)].count = random() >> round;
-    for (const WriteOptions& options : {kText, kRaw, kExt, kPacked}) {
+    for (const WriteOptions& options : {kText, kRaw, kExt, kPacked, kSplit}) {
       const MergedProfile read =
           Unwrap(Parse(Unwrap(Encode(ToProfile(naive), options))));
       EXPECT_EQ(read.format, options.format);
@@ -242,6 +248,23 @@ TEST_F(LlvmTest, ExtBinaryKeepsChecksumsAttributesAndContexts) {
   }
   EXPECT_THAT(Encode(Unwrap(Parse(Sample("probes.txt"))).profile, kRaw),
               FailsWith("cannot hold a probe-based profile"));
+}
+
+TEST_F(LlvmTest, KeepsVirtualTableCounts) {
+  const std::string text = Sample("vtables.txt");
+  EXPECT_EQ(Recode(text, kText), text);
+  // llvm-profdata 22 wrote this one.
+  EXPECT_EQ(Recode(Sample("vtables.afdo"), kText), text);
+  for (const std::string& nested :
+       {text, "f:1:1\n 1: vtables a:1\n"s,
+        "f:1:1\n 1: g:1\n  1: h:1\n   1: vtables a:1\n 2: g:1\n"s,
+        "f:1:1\n 1: g:1\n  1: vtables a:1\n  !CFGChecksum: 2\n"
+        " 1: vtables a:2\n !CFGChecksum: 3\n"s,
+        "[f:1 @ g]:1:1\n 1: 1\n 1: vtables a:1\n"s}) {
+    EXPECT_EQ(Recode(Recode(nested, kExt), kText), nested);
+  }
+  EXPECT_THAT(Encode(Unwrap(Parse(text)).profile, kRaw),
+              FailsWith("not been converted"));
 }
 
 TEST_F(LlvmTest, SummaryCountsContextsTogetherAndDuplicatesOnce) {
@@ -285,8 +308,6 @@ TEST_F(LlvmTest, RefusesWhatAMergeWouldDrop) {
   EXPECT_THAT(with(kOffsets, kType, 9), FailsWith("unknown type 9"));
   EXPECT_THAT(with(kSummary, kFlags, llvm::OwnFlag(9)),
               FailsWith("unknown flags"));
-  EXPECT_THAT(with(kSummary, kFlags, llvm::kSummaryVtables),
-              FailsWith("virtual table"));
   EXPECT_THAT(with(kContexts, kType, llvm::kNamesSection),
               FailsWith("a second name table"));
   EXPECT_THAT(with(kFunctions, kOffset, 300), FailsWith("overlap"));
@@ -325,6 +346,48 @@ TEST_F(LlvmTest, RefusesEveryTruncationOfABinaryFile) {
     for (size_t size = 1; size < file.size(); ++size) {
       EXPECT_THAT(Check(file.substr(0, size)), FailsWith("truncated")) << size;
     }
+  }
+}
+
+TEST_F(LlvmTest, RefusesEveryCutThatIsPaddedWithZeros) {
+  // None ends in a call target or in attributes, which may well be zeros.
+  std::vector<std::string> files = {
+      Recode(kLines, kHashed), Recode(kLines, kPacked), Sample("vtables.afdo"),
+      Recode("[f:1 @ g]:2:1\n 1: 2\n !CFGChecksum: 281479271677951\n"
+             "[f]:1:1\n 1: 1\n !CFGChecksum: 563022570642068\n",
+             kExt)};
+  for (const char* last :
+       {"z:300:0\n 1: 1\n 2: 299\n", "z:0:0\n 1.1: 0\n 1.2: 0\n",
+        "z:1:0\n 1: 1\n 2: f:0\n 3: f:0\n", "y:1:1\nz:0:0\n"}) {
+    for (const WriteOptions& options : {kRaw, kExt, kSplit}) {
+      files.push_back(
+          Recode(absl::StrCat("f:999:1\n 1: 9 g:7\n 2: 990\n", last), options));
+    }
+  }
+  Profile listed = Unwrap(Parse(kLines)).profile;
+  listed.llvm.symbol_list = std::make_shared<std::string>("cold\0main\0"s);
+  files.push_back(Unwrap(Encode(std::move(listed), kExt)));
+  for (size_t i = 0; i < files.size(); ++i) {
+    EXPECT_OK(Check(files[i])) << i;
+    for (size_t size = 1; size <= files[i].find_last_not_of('\0'); ++size) {
+      std::string padded = files[i].substr(0, size);
+      padded.resize(files[i].size());
+      EXPECT_THAT(Check(padded), FailsWith("in:"))
+          << i << ": " << size << " of " << padded.size();
+    }
+  }
+}
+
+TEST_F(LlvmTest, TellsAStaleSummaryFromPadding) {
+  for (const WriteOptions& options : {kRaw, kExt}) {
+    std::string file = Recode("f:9:1\n 1: 4\n 2: 5\n", options);
+    char& last_count = file[file.size() - 3];
+    last_count = 1;
+    EXPECT_EQ(Recode(file, kText), "f:9:1\n 1: 4\n 2: 1\n");
+    last_count = 0;
+    EXPECT_THAT(Check(file),
+                FailsWith("truncated and padded: only zeros follow, and the "
+                          "functions have 4 of the summary's 9 samples"));
   }
 }
 

@@ -154,10 +154,12 @@ class TextReader {
         TakeNumber(rest, count) && (rest.empty() || IsBlank(rest.front()))) {
       if (line > kMaxLineOffset) return Expected("a line offset up to 65535");
       records_.Add(Record::Position(body, location, count));
-      return rest.empty() ? absl::OkStatus() : ReadTargets(rest, index);
+      return rest.empty() ? absl::OkStatus()
+                          : ReadCountedNames(rest, Record::Target(index, 0, 0));
     }
-    if (absl::StartsWith(text, kVtablesLabel)) {
-      return ErrorAt(line_number_, kVtablesRefusal);
+    if (absl::ConsumePrefix(&text, kVtablesLabel)) {
+      traits_.vtables = true;
+      return ReadCountedNames(text, Record::Vtable(body, location, 0, 0));
     }
     if (!TakeLastCount(text, count)) {
       return Expected("a 64-bit COUNT or NAME:TOTAL after the location");
@@ -167,19 +169,22 @@ class TextReader {
     return absl::OkStatus();
   }
 
-  // A name may hold spaces: it runs to the first word that ends in a count.
-  absl::Status ReadTargets(absl::string_view text, uint32_t position) {
+  // Adds a copy of `record` for each NAME:COUNT. A name may hold spaces: it
+  // runs to the first word that ends in a count.
+  absl::Status ReadCountedNames(absl::string_view text, Record record) {
     for (SkipBlanks(text); !text.empty(); SkipBlanks(text)) {
       absl::string_view target = text.substr(0, text.find(' '));
       while (target.size() < text.size() && NameSizeBeforeCount(target) == 0) {
         target = text.substr(0, text.find(' ', target.size() + 1));
       }
       text.remove_prefix(target.size());
-      Count count;
-      if (!TakeLastCount(target, count) || absl::StrContains(target, '\t')) {
-        return Expected("call targets as NAME:COUNT, with spaces between");
+      if (!TakeLastCount(target, record.count) ||
+          absl::StrContains(target, '\t')) {
+        return Expected(
+            absl::StrCat(record.is_target() ? "call targets" : "virtual tables",
+                         " as NAME:COUNT, with spaces between"));
       }
-      AddNamed(Record::Target(position, 0, count), target);
+      AddNamed(record, target);
     }
     return absl::OkStatus();
   }

@@ -5,11 +5,13 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/encodings.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/io/text_file.h"
+#include "gcov_model/canonicalize.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo::llvm {
@@ -80,10 +82,19 @@ class alignas(64) TextEncoder {
         open_.push_back(i);
         continue;
       }
-      at = PutCount(StartLine(record.location, 0), ' ', record.count);
       targets_.clear();
-      while (i + 1 < records.size() && records[i + 1].is_target()) {
-        targets_.push_back(records[++i]);
+      if (record.is_vtable()) {
+        at = StartLine(record.location, kVtablesLabel.size());
+        *at++ = ' ';
+        at = PutText(at, absl::StripSuffix(kVtablesLabel, " "));
+        const absl::Span<const Record> tables = VtablesAt(function, i);
+        targets_.assign(tables.begin(), tables.end());
+        i += tables.size() - 1;
+      } else {
+        at = PutCount(StartLine(record.location, 0), ' ', record.count);
+        while (i + 1 < records.size() && records[i + 1].is_target()) {
+          targets_.push_back(records[++i]);
+        }
       }
       EndLine(targets_.empty() ? at : PutTargets(at));
     }
