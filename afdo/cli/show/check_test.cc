@@ -186,7 +186,7 @@ TEST_F(CheckTest, BinaryMatchesNamesAsTheCompilerDoes) {
   const auto matches = [&](const std::string& name, const char* options) {
     if (absl::StartsWith(options, "--")) {
       Write("in", name + ":1:1\n 1: 1\n");
-      EXPECT_THAT(Run(absl::StrCat("afdo_merge -o p in ", options)),
+      EXPECT_THAT(Run(absl::StrCat("afdo_merge --verbatim -o p in ", options)),
                   Succeeds());
     } else {
       Write("p",
