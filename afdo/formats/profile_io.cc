@@ -59,7 +59,7 @@ constexpr FormatRow kFormats[] = {
      WriteGcov},
     {kGcov3, kSampled, "gcov version 3", "GCC 16", IsGcovFile, ReadGcov,
      WriteGcov},
-    {kGcda, Kind::kGcda, ".gcda file", "GCC", StartsAs<IsGcdaFile>},
+    {kGcda, Kind::kGcda, ".gcda file", "GCC", StartsAs<StartsAsGcda>},
     {kGcdaStream, Kind::kGcda, ".gcda stream", "GCC", StartsAs<IsGcdaStream>},
     {kGcdaTree, Kind::kGcda, ".gcda tree", "GCC"},
 };

@@ -100,11 +100,24 @@ inline std::optional<std::endian> OrderOfMagic(absl::string_view start,
   return std::nullopt;
 }
 
-// Whether the word after the magic is that of a .gcda file: GCC 7 is "A7..",
-// and 12 is "B2..". AutoFDO profiles have a number there.
+// Whether the word after the magic names a compiler: GCC 4.8 is "408.", 7 is
+// "A7..", and 12 is "B2..".
 inline bool IsGccRelease(uint32_t version) {
-  return absl::ascii_isupper(version >> 24) &&
+  const unsigned char first = version >> 24;
+  return (absl::ascii_isupper(first) || (first >= '3' && first <= '6')) &&
          absl::ascii_isdigit(version >> 16 & 0xff);
+}
+
+// AutoFDO profiles have the same magic. Their version is a small number, or
+// that of GCC 4.7, and then only the first tag tells them apart.
+inline bool StartsAsGcda(absl::string_view start) {
+  const std::optional<std::endian> order = OrderOfMagic(start);
+  if (!order.has_value() || start.size() < 8) return false;
+  constexpr uint32_t kLegacyAutoFdo = 0x3430372a;
+  const uint32_t version = LoadU32(&start[4], *order);
+  if (version != kLegacyAutoFdo) return IsGccRelease(version);
+  const uint32_t tag = start.size() < 16 ? 0 : LoadU32(&start[12], *order);
+  return tag == 0x01000000 || tag == 0xa3000000;  // A function, or a summary.
 }
 
 }  // namespace afdo

@@ -8,8 +8,9 @@ using enum CounterRule;
 
 constexpr int kLast = kNewestGcdaGcc;
 
+// Clang has only arcs, and may call itself GCC 4.
 constexpr CounterKind kCounterKinds[] = {
-    {0, 7, kLast, kArcs, "arcs", kAdd, 1},
+    {0, 4, kLast, kArcs, "arcs", kAdd, 1},
     {1, 7, kLast, kInterval, "interval", kAdd, 0},
     {2, 7, kLast, kPowerOfTwo, "power of two", kAdd, 2},
     {3, 7, 9, kCommonValues, "common values", kSingleValue, 3},

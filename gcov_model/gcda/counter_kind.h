@@ -44,6 +44,10 @@ struct CounterKind {
   constexpr bool has_value_sites() const {
     return rule >= CounterRule::kSingleValue;
   }
+  constexpr bool has_call_targets() const {
+    return counter == Counter::kIndirectCall ||
+           counter == Counter::kCallTargets;
+  }
 
   int index;
   int first_gcc;

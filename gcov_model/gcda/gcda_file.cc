@@ -7,10 +7,18 @@
 namespace afdo {
 
 std::string GcdaHeader::GccRelease() const {
-  return absl::StrCat(gcc(), ".", static_cast<int>(version >> 8 & 0xff) - '0');
+  const int tens = Letter(0) < 'A' ? Letter(1) - '0' : 0;
+  return absl::StrCat(gcc(), ".", 10 * tens + Letter(2) - '0');
 }
 
-std::string GcdaHeader::FormatName() const { return "gcda-" + GccRelease(); }
+std::string GcdaHeader::Compiler() const {
+  return from_clang ? absl::StrCat("Clang (as GCC ", GccRelease(), ")")
+                    : "GCC " + GccRelease();
+}
+
+std::string GcdaHeader::FormatName() const {
+  return (from_clang ? "gcda-clang-" : "gcda-") + GccRelease();
+}
 
 std::vector<ValueSite> GcdaFile::ValueSitesOf(
     const CounterRecord& record) const {
@@ -19,6 +27,11 @@ std::vector<ValueSite> GcdaFile::ValueSitesOf(
   for (absl::Span<const Count> rest = CountersOf(record); !rest.empty();)
     rest = DecodeValueSite(rule, rest, sites.emplace_back());
   return sites;
+}
+
+uint32_t GcdaFile::ArcsOf(const GcdaFunction& function) const {
+  const absl::Span<const CounterRecord> own = RecordsOf(function);
+  return !own.empty() && own[0].index == 0 ? own[0].size : 0;
 }
 
 uint64_t GcdaFile::FunctionCount() const {

@@ -21,20 +21,30 @@ namespace afdo {
 struct GcdaHeader {
   bool operator==(const GcdaHeader&) const = default;
 
-  // The major version: 12 for "B22*".
+  // The major version: 12 for "B22*", and 4 for "408*".
   int gcc() const {
-    return (static_cast<int>(version >> 24) - 'A') * 10 +
-           static_cast<int>(version >> 16 & 0xff) - '0';
+    return Letter(0) < 'A' ? Letter(0) - '0'
+                           : (Letter(0) - 'A') * 10 + Letter(1) - '0';
   }
-  // "12.2".
+  // What libgcov tells builds apart by.
+  uint32_t build() const { return gcc() >= 12 ? checksum : stamp; }
+  // "12.2". For Clang, the release whose layout it imitates.
   std::string GccRelease() const;
-  // "gcda-12.2".
+  // "GCC 12.2", or "Clang (as GCC 4.8)".
+  std::string Compiler() const;
+  // "gcda-12.2", or "gcda-clang-4.8".
   std::string FormatName() const;
+  // Of the four in `version`.
+  int Letter(int index) const {
+    return static_cast<int>(version >> (24 - 8 * index) & 0xff);
+  }
 
   uint32_t version = 0;
   std::endian order = std::endian::little;
   uint32_t stamp = 0;
   uint32_t checksum = 0;  // From GCC 12 on.
+  // Not stored: the order of a .gcda file's records tells.
+  bool from_clang = false;
 };
 
 inline constexpr uint32_t kHistogramBuckets = 252;
@@ -97,6 +107,9 @@ struct GcdaFile {
   }
   // For a kind that has_value_sites().
   std::vector<ValueSite> ValueSitesOf(const CounterRecord& record) const;
+
+  // How many arc counters the function has.
+  uint32_t ArcsOf(const GcdaFunction& function) const;
 
   // Functions that are not placeholders.
   uint64_t FunctionCount() const;

@@ -15,6 +15,12 @@ bool MarksLoss(CounterRule rule) {
   return rule == CounterRule::kTop4 || rule == CounterRule::kTop32;
 }
 
+void SortHottestFirst(ValueSite& site) {
+  std::ranges::sort(site.values, [](const ValueCount& a, const ValueCount& b) {
+    return std::tie(b.count, a.value) < std::tie(a.count, b.value);
+  });
+}
+
 }  // namespace
 
 absl::Span<const Count> DecodeValueSite(CounterRule rule,
@@ -34,11 +40,25 @@ absl::Span<const Count> DecodeValueSite(CounterRule rule,
   return counters.subspan(next + total_is_last - counters.data());
 }
 
+void ChargeForOverflow(CounterRule rule, ValueSite& site) {
+  const size_t capacity = Capacity(rule);
+  if (site.values.size() <= capacity) return;
+  SortHottestFirst(site);
+  WideCount all = 0;
+  for (const ValueCount& entry : site.values) all += entry.count;
+  const Count charge = site.values[capacity].count;
+  site.values.resize(capacity);
+  site.lost = true;
+  for (ValueCount& entry : site.values) {
+    if (WideCount{entry.count} * capacity <= 2 * all) entry.count -= charge;
+  }
+  std::erase_if(site.values,
+                [](const ValueCount& of) { return of.count == 0; });
+}
+
 void EncodeValueSite(CounterRule rule, ValueSite& site,
                      RawVector<Count>& counters) {
-  std::ranges::sort(site.values, [](const ValueCount& a, const ValueCount& b) {
-    return std::tie(b.count, a.value) < std::tie(a.count, b.value);
-  });
+  SortHottestFirst(site);
   site.lost |= site.values.size() > Capacity(rule);
   if (rule != CounterRule::kTop32 || site.values.size() > Capacity(rule))
     site.values.resize(Capacity(rule));

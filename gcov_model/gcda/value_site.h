@@ -36,6 +36,14 @@ absl::Span<const Count> DecodeValueSite(CounterRule rule,
                                         absl::Span<const Count> counters,
                                         ValueSite& site);
 
+// For a sum that will be added to again. A plain cut would drop a newcomer in
+// every round, however many there are. So if values must go, the largest count
+// that goes is also taken from those that stay, as in Misra and Gries's
+// algorithm. Values with a large share are spared, since the compiler acts on
+// their counts. Over any number of rounds, no value then loses more than 1/18
+// of the total in a table of 32, 1/4 in one of 4, and 1/2 in one of 1.
+void ChargeForOverflow(CounterRule rule, ValueSite& site);
+
 // Sorts the values hottest first, cuts them to what the layout holds, and
 // appends the site to `counters`. Counts must be at most kMaxGccCount.
 void EncodeValueSite(CounterRule rule, ValueSite& site,

@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_layout.h"
+#include "afdo/formats/gcda/header_reader.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
@@ -21,7 +22,7 @@ class RecordParser {
       : input_(input),
         file_(file),
         order_(file.header.order),
-        layout_(file.header.gcc()),
+        layout_(file.header),
         kinds_(CounterKindsOf(file.header.gcc())),
         next_(input.window().data()),
         end_(next_ + input.window().size()) {}
@@ -45,12 +46,14 @@ class RecordParser {
       } else {
         return Error(
             absl::StrFormat("tag %#010x does not belong here in a "
-                            "file of GCC %d",
-                            tag, file_.header.gcc()));
+                            "file of %s",
+                            tag, file_.header.Compiler()));
       }
     }
     if (file_.functions.empty() && record_ != end_ - 4 && next_ == end_)
       return input_.Truncated("the header");
+    if (file_.header.from_clang && file_.summaries.empty())
+      return input_.Truncated("the functions, before the summary");
     input_.Skip(next_ - input_.window().data());
     return absl::OkStatus();
   }
@@ -146,14 +149,18 @@ class RecordParser {
 
   absl::Status ParseSummary() {
     const int64_t length = Length();
+    const uint32_t size =
+        layout_.has_cut_summary ? gcda::kCutSummarySize : gcda::kSummarySize;
     if (layout_.has_histogram ? length < gcda::kBucketsOffset
-                              : length != gcda::kSummarySize) {
+                              : length != size) {
       return WrongLength("summary", length);
     }
     if (left() < static_cast<size_t>(length)) return Truncated();
     if (!layout_.has_histogram) {
       if (!file_.summaries.empty()) return Error("a second summary");
-      file_.summaries.push_back({.runs = U32(), .sum_max = U32()});
+      if (layout_.has_cut_summary) U64();
+      file_.summaries.push_back(
+          {.runs = U32(), .sum_max = layout_.has_cut_summary ? 0 : U32()});
       return absl::OkStatus();
     }
     GcdaSummary& summary = file_.summaries.emplace_back();
@@ -189,36 +196,34 @@ class RecordParser {
   const char* record_ = nullptr;  // Where the record being read starts.
 };
 
+// GCC from 4.7 to 11 starts with a summary, and writes no file for an object
+// without functions. Clang has the summary last.
+bool IsInClangsOrder(const GcdaHeader& header, absl::string_view records) {
+  if (header.version < gcda::kGcc47 || header.gcc() >= 12 || records.size() < 8)
+    return false;
+  if (LoadU32(records.data(), header.order) == gcda::kFunctionTag) return true;
+  const uint64_t size = 4 * uint64_t{LoadU32(&records[4], header.order)};
+  return size <= gcda::kCutSummarySize && records.size() == 8 + size + 8 &&
+         LoadU64(&records[8 + size], header.order) == 0;
+}
+
 absl::Status ReadHeader(Input& input, GcdaHeader& header) {
-  if (input.offset() + input.window().size() == 0)
-    return input.Error(0, "the file is empty");
-  if (input.window().size() < 4) return input.Truncated("the header");
-  const std::optional<std::endian> order = OrderOfMagic(input.window());
-  if (!order.has_value())
-    return input.Error(input.offset(), "not a .gcda file");
-  input.Skip(4);
-  WordCursor words(input, *order);
-  header.order = *order;
-  header.version = words.U32("the header");
-  if (!IsGccRelease(header.version) || header.gcc() < kOldestGcdaGcc ||
-      header.gcc() > kNewestGcdaGcc) {
-    words.RejectLastWord(absl::StrFormat(
-        "version %#x is not that of a .gcda file from GCC %d to %d",
-        header.version, kOldestGcdaGcc, kNewestGcdaGcc));
-  }
-  header.stamp = words.U32("the header");
-  if (gcda::Layout(header.gcc()).has_checksum)
-    header.checksum = words.U32("the header");
-  return words.status();
+  const uint64_t start = input.offset();
+  AFDO_RETURN_IF_ERROR(gcda::ReadHeader(input, kGcovMagic, ".gcda", header));
+  header.from_clang = IsInClangsOrder(header, input.window());
+  if (header.from_clang || header.gcc() >= kOldestGcdaGcc)
+    return absl::OkStatus();
+  if (input.window().size() < 8) return input.Truncated("the header");
+  return input.Error(
+      start + 4,
+      absl::StrFormat("this is a .gcda file of GCC %s%s; only those of GCC %d "
+                      "to %d and of Clang from 11 on can be read",
+                      header.GccRelease(),
+                      header.GccRelease() == "4.2" ? " or Clang before 11" : "",
+                      kOldestGcdaGcc, kNewestGcdaGcc));
 }
 
 }  // namespace
-
-bool IsGcdaFile(absl::string_view start) {
-  const std::optional<std::endian> order = OrderOfMagic(start);
-  return order && start.size() >= 8 &&
-         IsGccRelease(LoadU32(start.data() + 4, *order));
-}
 
 bool IsGcdaStream(absl::string_view start) {
   return OrderOfMagic(start, kGcdaStreamMagic).has_value();

@@ -11,9 +11,7 @@
 
 namespace afdo {
 
-// By a file's first 8 bytes. Sampled profiles have the same magic number, but
-// no GCC release for a version. A stream is named files, one after another.
-bool IsGcdaFile(absl::string_view start);
+// A stream is named files, one after another.
 bool IsGcdaStream(absl::string_view start);
 
 // Reads all of `input` into `file`, whose memory is reused.

@@ -9,6 +9,7 @@
 #include "afdo/formats/gcda/gcda_tree.h"
 #include "afdo/formats/gcda/gcda_writer.h"
 #include "afdo/io/directory.h"
+#include "afdo/io/words.h"
 #include "afdo/testing/sandbox.h"
 #include "afdo/testing/status_matchers.h"
 
@@ -19,6 +20,7 @@ using ::testing::ElementsAre;
 using ::testing::Key;
 
 constexpr uint32_t kMagic = 0x67636461;
+constexpr uint32_t kGcc48 = 0x3430382a;
 constexpr uint32_t kGcc10 = 0x4230342a;
 constexpr uint32_t kGcc13 = 0x4233342a;
 constexpr uint32_t kFunction = 0x01000000;
@@ -87,6 +89,34 @@ TEST(GcdaTest, WritesWhatLibgcovWroteInEitherByteOrder) {
   }
 }
 
+TEST(GcdaTest, TellsClangsFilesFromThoseOfTheGccThatItImitates) {
+  constexpr uint32_t kGcc111 = 0x4231312a;
+  const std::string zeros = Words({kFunction, 3, 0, 8, 9, kArcs, 2, 0, 0});
+  const std::string old_end = Words({0xa3000000, 3, 0, 0, 5, 0, 0});
+  const std::string summary = Words({0xa1000000, 2, 5, 0});
+  const std::pair<std::string, const char*> cases[] = {
+      {Words({kMagic, kGcc48, 9}) + zeros + old_end, "gcda-clang-4.8"},
+      {Words({kMagic, kGcc48, 9}) + old_end, "gcda-clang-4.8"},
+      {Words({kMagic, kGcc111, 9}) + zeros + summary + Words({0, 0}),
+       "gcda-clang-11.1"},
+      {Words({kMagic, kGcc111, 9}) + summary + Words({0, 0}),
+       "gcda-clang-11.1"},
+      {Words({kMagic, kGcc111, 9}) + summary +
+           Words({kFunction, 3, 0, 8, 9, kArcs, -2U, 0}),
+       "gcda-11.1"}};
+  for (const auto& [bytes, format] : cases) {
+    const GcdaFile file = Unwrap(Parse(bytes)).at("");
+    EXPECT_EQ(file.header.FormatName(), format);
+    EXPECT_EQ(file.summaries.at(0).runs, 5);
+    EXPECT_EQ(Rewritten(bytes), bytes);
+  }
+}
+
+TEST(GcdaTest, TellsGcc47FromTheAutoFdoProfilesThatHaveItsVersion) {
+  EXPECT_TRUE(StartsAsGcda(Words({kMagic, 0x3430372a, 0, 0xa3000000})));
+  EXPECT_FALSE(StartsAsGcda(Words({kMagic, 0x3430372a, 0, 0xaa000000})));
+}
+
 TEST(GcdaTest, TheEndMarkMayBeMissingOrHaveStaleBytesAfterIt) {
   const std::string bytes = Fixture(12);
   EXPECT_EQ(Rewritten(bytes.substr(0, bytes.size() - 4)), bytes);
@@ -103,7 +133,13 @@ TEST(GcdaTest, NamesThePlaceAndCauseOfDamage) {
   const std::pair<std::string, const char*> cases[] = {
       {"", "in: byte 0: the file is empty"},
       {"not a profile", "in: byte 0: not a .gcda file"},
-      {Words({kMagic, 0x4136332a, 0, 0}), "byte 4: version 0x4136332a is not"},
+      {Words({kMagic, 0x3630332a, 0, 0xa3000000, 22}),
+       "byte 4: this is a .gcda file of GCC 6.3; only those of GCC 7 to 16"},
+      {Words({kMagic, kGcc48, 0, 0xa3000000, 22}), "file of GCC 4.8; only"},
+      {Words({kMagic, 0x3430372a, 0, 0xa3000000, 22}), "file of GCC 4.7; only"},
+      {Words({kMagic, 0x3430322a, 0, kFunction, 2}), "4.2 or Clang before 11"},
+      {Words({kMagic, kGcc48, 0, kFunction, 3, 0, 0, 0, kArcs, 2, 1, 0}),
+       "before the summary"},
       {Words({kMagic, 0x4237312a, 0, 0}), "from GCC 7 to 16"},
       {Words({kMagic, kGcc13, 1, 2}), "truncated"},
       {Words({kMagic, kGcc13, 1, 2, 0xa1000000, 8, 1, 0}), "truncated"},

@@ -15,7 +15,7 @@ class Encoder {
   explicit Encoder(const GcdaFile& file)
       : file_(file),
         order_(file.header.order),
-        layout_(file.header.gcc()),
+        layout_(file.header),
         kinds_(CounterKindsOf(file.header.gcc())) {}
 
   absl::string_view Encode(RawVector<char>& buffer) {
@@ -25,8 +25,15 @@ class Encoder {
     U32(file_.header.version);
     U32(file_.header.stamp);
     if (layout_.has_checksum) U32(file_.header.checksum);
-    for (const GcdaSummary& summary : file_.summaries) Summary(summary);
+    // Clang's runtime updates a file in place, and trusts it to have its own
+    // order and size.
+    const bool from_clang = file_.header.from_clang;
+    if (!from_clang) Summaries();
     for (const GcdaFunction& function : file_.functions) Function(function);
+    if (from_clang) {
+      Summaries();
+      U32(0);
+    }
     U32(0);
     return {buffer.data(), static_cast<size_t>(next_ - buffer.data())};
   }
@@ -53,7 +60,17 @@ class Encoder {
     U32(layout_.length_unit == 1 ? bytes : bytes / 4);
   }
 
+  void Summaries() {
+    for (const GcdaSummary& summary : file_.summaries) Summary(summary);
+  }
+
   void Summary(const GcdaSummary& summary) {
+    if (layout_.has_cut_summary) {
+      Tag(layout_.summary_tag, gcda::kCutSummarySize);
+      U64(0);
+      U32(Saturate(summary.runs, UINT32_MAX));
+      return;
+    }
     if (!layout_.has_histogram) {
       Tag(layout_.summary_tag, gcda::kSummarySize);
       U32(Saturate(summary.runs, UINT32_MAX));

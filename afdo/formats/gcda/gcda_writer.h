@@ -7,7 +7,8 @@
 
 namespace afdo {
 
-// The bytes that libgcov would write for `file`. They are kept in `buffer`.
+// The bytes that its compiler's runtime would write for `file`. They are kept
+// in `buffer`.
 absl::string_view EncodeGcda(const GcdaFile& file, RawVector<char>& buffer);
 
 }  // namespace afdo

@@ -81,7 +81,7 @@ absl::Status ReadTrailer(WordCursor& cursor) {
 }  // namespace gcov
 
 bool IsGcovFile(Input& input, Format format) {
-  if (!input.Fill(8)) return false;
+  if (!input.Fill(8) || StartsAsGcda(input.window())) return false;
   const std::optional<std::endian> order = OrderOfMagic(input.window());
   return order &&
          LoadU32(input.window().data() + 4, *order) == GcovVersionOf(format);
