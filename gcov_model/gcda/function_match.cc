@@ -146,6 +146,20 @@ bool IsSameObject(const ObjectNotes& a, const ObjectNotes& b) {
          a.header.build() == b.header.build() && AllPairs(a, b, agree);
 }
 
+bool IsSameSource(const ObjectNotes& a, const ObjectNotes& b) {
+  const std::vector<uint32_t> matches = MatchFunctions(a, b);
+  size_t shared = 0;
+  for (size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] == kNoFunction) continue;
+    const FunctionNotes& x = a.functions[i];
+    const FunctionNotes& y = b.functions[matches[i]];
+    shared += x.lineno_checksum == y.lineno_checksum ||
+              (x.ident == y.ident && !a.header.from_clang);
+  }
+  return 2 * shared >= std::max(a.functions.size(), b.functions.size()) ||
+         IsSameCode(a, b);
+}
+
 double Likeness(const ObjectNotes& from, const ObjectNotes& to) {
   const std::vector<uint32_t> matches = MatchFunctions(from, to);
   size_t known = 0;

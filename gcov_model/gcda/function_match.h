@@ -33,6 +33,9 @@ bool IsSameCode(const ObjectNotes& a, const ObjectNotes& b);
 // added as they are.
 bool IsSameObject(const ObjectNotes& a, const ObjectNotes& b);
 
+// Whether they can be of one source, though it was edited in between.
+bool IsSameSource(const ObjectNotes& a, const ObjectNotes& b);
+
 // The share of `from`'s functions that are in `to` with the same flow.
 double Likeness(const ObjectNotes& from, const ObjectNotes& to);
 
