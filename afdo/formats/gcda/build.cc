@@ -47,18 +47,18 @@ absl::StatusOr<ObjectNotes> LoadNotes(const std::string& path) {
   return NotesOf(file);
 }
 
-absl::StatusOr<GcdaBuild> GcdaBuild::Open(const std::string& directory) {
+absl::StatusOr<GcdaBuild> GcdaBuild::Open(const std::string& directory, bool need_notes) {
   AFDO_ASSIGN_OR_RETURN(
       const std::vector<std::string> paths,
       ListFiles(directory));
   GcdaBuild build;
   build.directory_ = directory;
   // The .gcda files beside notes may be left from an earlier build.
-  build.has_notes_ = std::ranges::any_of(paths, IsGcnoName);
+  const bool by_notes = need_notes || std::ranges::any_of(paths, IsGcnoName);
   for (const std::string& path : paths) {
-    if (!(build.has_notes_ ? IsGcnoName(path) : IsGcdaName(path))) continue;
+    if (!(by_notes ? IsGcnoName(path) : IsGcdaName(path))) continue;
     Object& object = build.entries_.emplace_back().object;
-    object.path = build.has_notes_ ? DataPathOf(path) : path;
+    object.path = by_notes ? DataPathOf(path) : path;
     object.file = JoinPath(directory, path);
     const std::string unfolded = Unfolded(object.path);
     for (const absl::string_view end : EndsOf(unfolded))
@@ -67,8 +67,8 @@ absl::StatusOr<GcdaBuild> GcdaBuild::Open(const std::string& directory) {
   if (!build.entries_.empty()) return build;
   return absl::NotFoundError(absl::StrCat(
       directory,
-      ": the directory holds no .gcno or .gcda files; the compiler writes "
-      ".gcno files under -ftest-coverage"));
+      ": the directory holds no .gcno", need_notes ? "" : " or .gcda",
+      " files; the compiler writes .gcno files under -ftest-coverage"));
 }
 
 absl::StatusOr<const GcdaBuild::Object*> GcdaBuild::Load(size_t index) const {

@@ -30,11 +30,10 @@ class GcdaBuild {
     ObjectNotes notes;
   };
 
-  // Fails if the directory has neither kind of file.
-  static absl::StatusOr<GcdaBuild> Open(const std::string& directory);
+  // Fails if the directory has no file that serves.
+  static absl::StatusOr<GcdaBuild> Open(const std::string& directory, bool need_notes = false);
 
   const std::string& directory() const { return directory_; }
-  bool has_notes() const { return has_notes_; }
 
   // The object that a .gcda file from any build of the same source is of, or
   // null. It has the same name, and at least half of the file's functions. Of
@@ -53,7 +52,6 @@ class GcdaBuild {
   absl::StatusOr<const Object*> Load(size_t index) const;
 
   std::string directory_;
-  bool has_notes_ = false;
   mutable std::deque<Entry> entries_;
   // For each end of an unfolded path, the entries that have it.
   absl::flat_hash_map<std::string, std::vector<size_t>> by_end_;
