@@ -8,7 +8,7 @@ readonly BUILD_PACKAGES=(
   libre2-dev libssl-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
   libiberty-dev libprotozero-dev libxxhash-dev node-d3
 )
-readonly TEST_PACKAGES=(chromium clang gzip llvm strace zstd)
+readonly TEST_PACKAGES=(chromium clang gzip libclang-rt-dev llvm strace zstd)
 readonly LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)
 
 say() { echo "run: $*" >&2; }

@@ -17,6 +17,7 @@ struct Problem {
   std::string explanation;
   std::vector<std::string> symbols;  // Those affected, as the file has them.
   bool repairable = true;            // By a pass through afdo_merge.
+  bool has_advice = false;           // The explanation says what to do instead.
 };
 
 struct Verdict {

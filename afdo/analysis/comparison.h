@@ -133,6 +133,7 @@ struct CompareOptions {
   // Match by name alone. That is always so if some input has no files.
   bool ignore_files = false;
   int jobs = 1;
+  std::string notes;  // See LoadOptions.
 };
 
 // Such as "sampled by line". Only profiles that count the same can be compared.

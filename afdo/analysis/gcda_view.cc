@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <tuple>
 
-#include "absl/strings/str_cat.h"
-
 namespace afdo {
 namespace {
 
@@ -21,10 +19,6 @@ void AddCallSites(const std::vector<ValueSite>& sites, uint32_t index,
 }
 
 }  // namespace
-
-std::string GcdaFunctionName(uint64_t ident) {
-  return absl::StrCat("#", ident);
-}
 
 std::vector<ValueSite> ObservedValues(const GcdaFile& file,
                                       const CounterRecord& record,
@@ -55,7 +49,7 @@ Profile ViewAsProfile(const GcdaTree& tree) {
       RawVector<Record>& records = profile.functions.emplace_back().records;
       records.push_back(Record::Body(
           0, 0,
-          profile.symbols.Intern(GcdaFunctionName(function.ident), file_id)));
+          profile.symbols.Intern(GcdaFunctionName(file, function), file_id)));
       for (const CounterRecord& record : file.RecordsOf(function)) {
         const CounterKind& kind = *kinds[record.index];
         if (kind.counter == Counter::kArcs) {
@@ -63,8 +57,7 @@ Profile ViewAsProfile(const GcdaTree& tree) {
           records.reserve(records.size() + arcs.size());
           for (uint32_t i = 0; i < arcs.size(); ++i)
             records.push_back(Record::Position(0, MakeLocation(i, 0), arcs[i]));
-        } else if (kind.counter == Counter::kIndirectCall ||
-                   kind.counter == Counter::kCallTargets) {
+        } else if (kind.has_call_targets()) {
           AddCallSites(ObservedValues(file, record, kind), record.index,
                        profile.symbols, records);
         }

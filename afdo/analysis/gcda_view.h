@@ -3,14 +3,12 @@
 
 #include <string>
 
+#include "afdo/analysis/gcda_names.h"
 #include "afdo/formats/gcda/gcda_tree.h"
 #include "gcov_model/profile.h"
 #include "gcov_model/summary.h"
 
 namespace afdo {
-
-// A .gcda file has no names, only a number for each function: "#1234".
-std::string GcdaFunctionName(uint64_t ident);
 
 // The values at a site as a person counts them, hottest first. The total is
 // that of all values, even in the layouts that store something else.

@@ -64,6 +64,9 @@ absl::StatusOr<LoadedProfile> LoadAnyProfile(Source& source,
         ": the directory holds no .gcda files; name sampled profiles by their "
         "files, or merge them first");
   }
+  if (source.kind() != Kind::kGcda && !options.notes.value_or("").empty())
+    return absl::InvalidArgumentError(path +
+                                      ": --notes is only for .gcda files");
   LoadedProfile loaded = {{path, *source.kind()}};
   // A pipe is no file for a compiler anyway.
   loaded.is_compressed = source.is_compressed() && !source.is_pipe();

@@ -3,11 +3,13 @@
 
 // Public: see docs/library.md.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "afdo/analysis/gcda_names.h"
 #include "afdo/formats/format.h"
 #include "afdo/formats/source.h"
 #include "gcov_model/profile.h"
@@ -36,16 +38,22 @@ struct LoadedProfile : ProfileHeader {
   std::vector<SymbolId> repeated_functions;  // Those listed more than once.
   // What that model cannot show.
   std::vector<Fact> facts;
+  std::vector<std::string> warnings;
   std::optional<uint64_t> places;  // How many have a count, if it lists others.
 
   // Each is only for the files of its own kind: see kinds.h.
   FileInfo info;
   GcdaTree gcda;
+  std::map<std::string, ObjectNotes> notes;  // For some files of `gcda`.
+  GcdaNames names;
+  bool is_build_directory = false;
 };
 
 struct LoadOptions {
   int jobs = 1;
   bool keep_local_suffixes = false;  // See ReadTarget.
+  // Where to find .gcno files: "" is beside the data, and nothing is nowhere.
+  std::optional<std::string> notes = "";
 };
 
 // Loads a sampled profile, or a .gcda file, stream or directory.

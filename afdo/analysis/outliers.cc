@@ -76,10 +76,13 @@ OutlierFinder::OutlierFinder(const std::vector<std::string>& paths,
   });
 }
 
-absl::StatusOr<LoadedProfile> OutlierFinder::Load(size_t index) {
+absl::StatusOr<LoadedProfile> OutlierFinder::Load(
+    size_t index, std::optional<std::string> notes) {
   if (sources_[index].is_pipe())
     AFDO_RETURN_IF_ERROR(sources_[index].Hold().status());
-  AFDO_ASSIGN_OR_RETURN(LoadedProfile loaded, LoadAnyProfile(sources_[index]));
+  AFDO_ASSIGN_OR_RETURN(
+      LoadedProfile loaded,
+      LoadAnyProfile(sources_[index], {.notes = std::move(notes)}));
   if (options_.ignore_files) AFDO_RETURN_IF_ERROR(DropFiles(loaded.profile, 1));
   return loaded;
 }
@@ -125,7 +128,7 @@ absl::StatusOr<std::vector<InputFit>> OutlierFinder::Run() {
       TryParallelFor(sources_.size(), options_.jobs, [&](size_t index, int) {
         AFDO_ASSIGN_OR_RETURN(LoadedProfile input, Load(index));
         MoveToTable(input.profile, all.profile.symbols, 1, named);
-        fits[index] = {index, input.path};
+        fits[index] = {index, input.path, input.warnings};
         sum.Measure(input.profile, fits[index]);
         return absl::OkStatus();
       }));
@@ -138,7 +141,7 @@ absl::StatusOr<std::vector<InputFit>> OutlierFinder::Run() {
 absl::StatusOr<Comparison> OutlierFinder::CompareWithOthers(size_t index) {
   AFDO_ASSIGN_OR_RETURN(LoadedProfile others, Sum(index));
   others.path = absl::StrCat("the other ", sources_.size() - 1, " inputs");
-  AFDO_ASSIGN_OR_RETURN(LoadedProfile input, Load(index));
+  AFDO_ASSIGN_OR_RETURN(LoadedProfile input, Load(index, options_.notes));
   return Compare(std::move(others), std::move(input), options_);
 }
 

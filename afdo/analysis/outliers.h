@@ -16,6 +16,7 @@ namespace afdo {
 struct InputFit {
   size_t index;  // Among the paths.
   std::string path;
+  std::vector<std::string> warnings;
   WideCount samples = 0;
   double share = 0;  // Of all inputs' samples.
   Overlap overlap;
@@ -35,7 +36,8 @@ class OutlierFinder {
   absl::StatusOr<Comparison> CompareWithOthers(size_t index);
 
  private:
-  absl::StatusOr<LoadedProfile> Load(size_t index);
+  absl::StatusOr<LoadedProfile> Load(
+      size_t index, std::optional<std::string> notes = std::nullopt);
   absl::StatusOr<LoadedProfile> Sum(std::optional<size_t> without);
 
   CompareOptions options_;

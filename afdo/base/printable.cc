@@ -3,8 +3,11 @@
 #include <algorithm>
 
 #include "absl/numeric/int128.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 
 namespace afdo {
 
@@ -33,6 +36,17 @@ std::string Grouped(__uint128_t number) {
   for (size_t end = digits.size(); end > 3; end -= 3)
     digits.insert(end - 3, ",");
   return digits;
+}
+
+std::string ShellWord(absl::string_view path) {
+  const bool plain = std::ranges::all_of(path, [](char c) {
+    return absl::ascii_isalnum(c) || absl::StrContains("+,-./:=@_", c);
+  });
+  // afdo_merge would take these for an option or a response file.
+  const bool special = path.size() > 1 && (path[0] == '-' || path[0] == '@');
+  std::string word = absl::StrCat(special ? "./" : "", path);
+  if (plain) return word;
+  return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
 }
 
 std::string Plural(size_t count, absl::string_view noun) {

@@ -14,6 +14,9 @@ std::string Printable(absl::string_view text);
 // "1,234,567".
 std::string Grouped(__uint128_t number);
 
+// A path as one argument of a command that the user may copy.
+std::string ShellWord(absl::string_view path);
+
 // "1 function", "2 functions".
 std::string Plural(size_t count, absl::string_view noun);
 

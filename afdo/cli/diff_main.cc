@@ -2,7 +2,8 @@
 
 int main(int argc, char** argv) {
   afdo::DiffFlags flags;
-  return afdo::RunReportProgram(
-      afdo::DiffCommand(flags), argc, argv,
-      [&](const auto&, afdo::Console&) { return afdo::RunDiff(flags); });
+  return afdo::RunReportProgram(afdo::DiffCommand(flags), argc, argv,
+                                [&](const auto&, afdo::Console& console) {
+                                  return afdo::RunDiff(flags, console);
+                                });
 }

@@ -2,7 +2,8 @@
 
 int main(int argc, char** argv) {
   afdo::ShowFlags flags;
-  return afdo::RunReportProgram(
-      afdo::ShowCommand(flags), argc, argv,
-      [&](const auto&, afdo::Console&) { return afdo::RunShow(flags); });
+  return afdo::RunReportProgram(afdo::ShowCommand(flags), argc, argv,
+                                [&](const auto&, afdo::Console& console) {
+                                  return afdo::RunShow(flags, console);
+                                });
 }

@@ -32,7 +32,7 @@ std::vector<KindOption> KindOptions(const MergeRequest& request) {
       {"profile-isfs", format.assume_flow_sensitive, {kSampled}},
       {"gcc", shaping.gcc.has_value(), {kSampled}},
       {"verbatim", !shaping.fit, {kSampled}},
-      {"path-prefix-map", !shaping.path_prefixes.empty(), {kSampled}},
+      {"path-prefix-map", !shaping.path_prefixes.empty(), {kSampled, kGcda}},
       {"rename-file", !shaping.renames.empty(), {kSampled}},
       {"function", !shaping.keep_functions.empty(), {kSampled}},
       {"no-function", !shaping.drop_functions.empty(), {kSampled}},
@@ -50,6 +50,8 @@ std::vector<KindOption> KindOptions(const MergeRequest& request) {
       {"coverage", shaping.coverage_percent.has_value(), {kSampled}},
       {"top-functions", shaping.top_functions.has_value(), {kSampled}},
       {"output-size-limit", shaping.size_limit.has_value(), {kSampled}},
+      {"for-build", !request.target.build.empty(), {kGcda}},
+      {"keep-paths", request.options.keep_paths, {kGcda}},
       {"scale", request.scaling.scale.has_value(), {kGcda}},
       {"scale-to-max", request.scaling.hottest_arc.has_value(), {kGcda}},
   };

@@ -43,6 +43,7 @@ struct MergeRequest {
   FormatOptions format;
   ShapeOptions shaping;
   GcdaScaling scaling;
+  GcdaTarget target;
 
   std::string manifest;  // Where to write it, if anywhere.
   // What it lists as the options that were given.
@@ -68,6 +69,7 @@ struct OutputReport {
 struct MergeReport {
   absl::Status status;
   std::vector<std::string> warnings;
+  std::vector<std::string> notes;  // How the inputs were understood.
   std::vector<InputReport> inputs;
   std::vector<IgnoredFile> ignored;
   OutputReport output;

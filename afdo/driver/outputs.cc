@@ -80,8 +80,9 @@ absl::Status Outputs::WriteTreeFile(size_t index, absl::string_view bytes) {
 absl::Status Outputs::Commit(bool durable, MergeReport& report) {
   if (describe_) {
     TreeDigest digest;
-    for (const Written& file : written_)
-      digest.Add(file.path, file.size, file.sha256);
+    for (const Written& file : written_) {
+      if (!file.sha256.empty()) digest.Add(file.path, file.size, file.sha256);
+    }
     report.output.size = digest.size();
     report.output.sha256 = digest.Sha256Hex();
   }

@@ -25,7 +25,7 @@ class Outputs {
                          absl::FunctionRef<absl::Status(ByteSink&)> write);
 
   absl::Status OpenTree(const std::vector<std::string>& paths);
-  // Once for each index into `paths`, from any thread.
+  // At most once for each index into `paths`, from any thread.
   absl::Status WriteTreeFile(size_t index, absl::string_view bytes);
 
   // Completes the report, and makes the output and then the manifest appear.

@@ -5,8 +5,10 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_reader.h"
+#include "afdo/formats/gcda/runs.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/io/directory.h"
 #include "afdo/io/path.h"
@@ -35,7 +37,9 @@ absl::Status Source::Look(DirectoryListing* others) {
   is_directory_ = !standard && S_ISDIR(status.st_mode);
   if (is_directory_) return List(others);
   is_pipe_ = standard || !S_ISREG(status.st_mode);
-  return is_pipe_ ? absl::OkStatus() : Identify(kSignatureSize);
+  // What a killed program leaves has only its name to go by.
+  if (!is_pipe_ && size_ == 0 && IsGcdaName(path_)) format_ = Format::kGcda;
+  return is_pipe_ || format_ ? absl::OkStatus() : Identify(kSignatureSize);
 }
 
 absl::Status Source::List(DirectoryListing* others) {
@@ -61,6 +65,7 @@ absl::Status Source::List(DirectoryListing* others) {
       listing.files.push_back(path);
     }
   }
+  is_build_directory_ = !names.empty() && IsBuildDirectory(paths);
   files_.resize(names.size());
   context_->paths.Intern(names, files_.data());
   // A running total may start as an empty directory.
@@ -148,14 +153,42 @@ absl::StatusOr<absl::string_view> Source::Hold() {
   return open_->input->window();
 }
 
-absl::StatusOr<GcdaTree> Source::LoadTree() {
+std::vector<Source> Source::IntoRuns(int jobs) && {
+  std::vector<std::string> roots;
+  if (files_.size() > 1 && fault_.ok() && !is_build_directory_ &&
+      identity_ != IdentityOf(context_->output)) {
+    std::vector<absl::string_view> paths;
+    paths.reserve(files_.size());
+    for (const uint32_t id : files_)
+      paths.push_back(context_->paths.LockedText(id));
+    absl::StatusOr<std::vector<std::string>> found = FindRuns(path_, paths);
+    fault_ = found.status();
+    if (found.ok()) roots = *std::move(found);
+  }
+  std::vector<Source> runs(roots.size());
+  ParallelFor(runs.size(), jobs, [&](size_t i, int) {
+    runs[i] = Of(JoinPath(path_, roots[i]), *context_);
+    runs[i].run_of_ = path_;
+  });
+  if (runs.empty()) runs.push_back(std::move(*this));
+  return runs;
+}
+
+absl::StatusOr<GcdaTree> Source::LoadTree(
+    std::vector<std::string>* empty_files) {
   AFDO_RETURN_IF_ERROR(Expect(Kind::kGcda));
   GcdaTree tree;
   for (const uint32_t id : files_) {
     const std::string file(context_->paths.LockedText(id));
-    AFDO_ASSIGN_OR_RETURN(Input input, OpenGcda(JoinPath(path_, file)));
-    AFDO_RETURN_IF_ERROR(ReadGcda(input, tree[file]));
+    AFDO_ASSIGN_OR_RETURN(const bool has_counts,
+                          LoadGcda(JoinPath(path_, file), tree[file]));
+    if (has_counts) continue;
+    tree.erase(file);
+    if (empty_files != nullptr) empty_files->push_back(JoinPath(path_, file));
   }
+  if (!files_.empty() && tree.empty())
+    return absl::NotFoundError(path_ +
+                               ": each .gcda file in the directory is empty");
   if (is_directory_) return tree;
   AFDO_RETURN_IF_ERROR(Read([&](Input& input) {
     if (format_ == Format::kGcda) return ReadGcda(input, tree[""]);

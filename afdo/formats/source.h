@@ -47,6 +47,10 @@ class Source {
   // Empty if there is no such file.
   std::optional<FileIdentity> identity() const { return identity_; }
   bool is_directory() const { return is_directory_; }
+  // Whether objects or notes lie beside a tree's files.
+  bool is_build_directory() const { return is_build_directory_; }
+  // For one of IntoRuns(), the directory that holds them all.
+  const std::string& run_of() const { return run_of_; }
   bool is_pipe() const { return is_pipe_; }
   bool is_compressed() const { return is_compressed_; }
   // Its content gives no sign of being or holding a profile.
@@ -68,8 +72,12 @@ class Source {
   absl::StatusOr<absl::string_view> Hold();
   void Release() { open_.reset(); }
 
-  // All the files of a source of the .gcda kind.
-  absl::StatusOr<GcdaTree> LoadTree();
+  // The trees of the runs that a directory holds, or else just the source.
+  std::vector<Source> IntoRuns(int jobs) &&;
+
+  // All the files of a source of the .gcda kind, but for a tree's empty ones.
+  absl::StatusOr<GcdaTree> LoadTree(
+      std::vector<std::string>* empty_files = nullptr);
 
  private:
   struct Opened {
@@ -90,6 +98,8 @@ class Source {
   std::optional<Format> format_;
   std::optional<FileIdentity> identity_;
   bool is_directory_ = false;
+  bool is_build_directory_ = false;
+  std::string run_of_;
   bool is_pipe_ = false;
   bool is_compressed_ = false;
   bool is_foreign_ = false;

@@ -72,6 +72,8 @@ struct MergeOptions {
   AgeingOptions ageing;
   // Makes weights mean shares: see normalize.h.
   bool normalize = false;
+  // Takes each directory of .gcda files as one tree, whose paths are all meant.
+  bool keep_paths = false;
   // Finds each input's samples, size and SHA-256.
   bool describe_inputs = false;
   // Called from any thread, once for each input, when it has been merged or

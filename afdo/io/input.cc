@@ -19,12 +19,16 @@ class FileSource : public ByteSource {
       : file_(std::move(file)), expected_(size), digest_(digest) {}
 
   absl::StatusOr<size_t> Read(absl::Span<char> buffer) override {
+    if (ended_) return 0;
     const ssize_t size =
         TEMP_FAILURE_RETRY(read(file_.get(), buffer.data(), buffer.size()));
     if (size < 0) return absl::ErrnoToStatus(errno, "cannot read");
     if (size == 0 && expected_ != 0) {
       return absl::DataLossError("the file shrank while it was being read");
     }
+    // There was room for more, so asking again would only cost a system call.
+    ended_ =
+        static_cast<uint64_t>(size) == expected_ && expected_ < buffer.size();
     expected_ -= std::min<uint64_t>(expected_, size);
     if (digest_ != nullptr)
       digest_->Add({buffer.data(), static_cast<size_t>(size)});
@@ -35,6 +39,7 @@ class FileSource : public ByteSource {
   FileDescriptor file_;
   uint64_t expected_;
   Digest* digest_;
+  bool ended_ = false;
 };
 
 // resize() would move the old bytes one at a time, as the allocator is ours.
@@ -59,19 +64,20 @@ absl::StatusOr<Input> Input::Open(const std::string& path, Digest* digest,
                           ? dup(STDIN_FILENO)
                           : open(path.c_str(), O_RDONLY | O_CLOEXEC));
   if (!file.valid()) return FileError(path, "open");
-  return FromDescriptor(NameOfInput(path), std::move(file), digest, piece_size);
+  // Standard input may be a file that was partly read.
+  const off_t start =
+      path == kStandardStream ? lseek(file.get(), 0, SEEK_CUR) : 0;
+  return FromDescriptor(NameOfInput(path), std::move(file), digest, piece_size,
+                        start);
 }
 
 Input Input::FromDescriptor(std::string name, FileDescriptor file,
-                            Digest* digest, size_t piece_size) {
+                            Digest* digest, size_t piece_size, off_t start) {
   Input input(std::move(name));
   input.piece_size_ = piece_size;
   struct stat status;
-  if (fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode)) {
-    // Standard input may be a file that was partly read.
-    input.size_ =
-        std::max<off_t>(0, status.st_size - lseek(file.get(), 0, SEEK_CUR));
-  }
+  if (fstat(file.get(), &status) == 0 && S_ISREG(status.st_mode))
+    input.size_ = std::max<off_t>(0, status.st_size - start);
   input.source_ = std::make_unique<FileSource>(std::move(file),
                                                input.size_.value_or(0), digest);
   if (!input.Fill(4)) return input;

@@ -33,7 +33,7 @@ class Input {
                                     size_t piece_size = kPieceSize);
   static Input FromDescriptor(std::string name, FileDescriptor file,
                               Digest* digest = nullptr,
-                              size_t piece_size = kPieceSize);
+                              size_t piece_size = kPieceSize, off_t start = 0);
   // `bytes` must outlive the result, and are taken as they are.
   static Input FromBytes(std::string name, absl::string_view bytes);
 

@@ -102,8 +102,9 @@ absl::Status OutputTree::Stage() {
   return absl::OkStatus();
 }
 
-absl::Status OutputTree::Write(size_t index, absl::string_view bytes) const {
-  const Entry& entry = files_[index];
+absl::Status OutputTree::Write(size_t index, absl::string_view bytes) {
+  Entry& entry = files_[index];
+  entry.written = true;
   const int file =
       openat(staging_root_.get(), entry.path.c_str(),
              O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, entry.old ? 0600 : 0666);
@@ -128,8 +129,9 @@ bool OutputTree::CanBeSwapped() const {
     if (entry.old.has_value() && IdentityOf(*entry.old) == here) return false;
     ours.insert(JoinPath(destination_, entry.path));
   }
-  for (const Entry& entry : files_)
-    ours.insert(JoinPath(destination_, entry.path));
+  for (const Entry& entry : files_) {
+    if (entry.written) ours.insert(JoinPath(destination_, entry.path));
+  }
   std::error_code error;
   for (fs::recursive_directory_iterator it(destination_, error), end;
        !error && it != end; it.increment(error)) {
@@ -145,6 +147,7 @@ absl::Status OutputTree::MoveOneByOne() const {
       changes.push_back({TreeChange::kNewDirectory, entry.path});
   }
   for (const Entry& entry : files_) {
+    if (!entry.written) continue;
     changes.push_back(
         {entry.old ? TreeChange::kReplacedFile : TreeChange::kNewFile,
          entry.path});

@@ -30,8 +30,9 @@ class OutputTree {
 
   bool existed() const { return old_root_.valid(); }
 
-  // Once for each index into `files`, from any thread.
-  absl::Status Write(size_t index, absl::string_view bytes) const;
+  // At most once for each index into `files`, from any thread. A file that is
+  // not written stays as it was.
+  absl::Status Write(size_t index, absl::string_view bytes);
 
   // Puts the new bytes on the disk, and has Commit() do so for the new names.
   absl::Status MakeDurable();
@@ -42,6 +43,7 @@ class OutputTree {
   struct Entry {
     std::string path;
     std::optional<struct stat> old;  // What it replaces.
+    bool written = false;
   };
 
   explicit OutputTree(std::string path) : path_(std::move(path)) {}

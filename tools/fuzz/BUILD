@@ -2,6 +2,12 @@ load("//tools:build_defs.bzl", "afdo_library", "afdo_program", "afdo_tests")
 
 exports_files(["corpus/gcda/stream"])
 
+filegroup(
+    name = "notes",
+    srcs = glob(["corpus/gcno/*"]),
+    visibility = ["//afdo/formats/gcda:__pkg__"],
+)
+
 afdo_library(
     name = "fuzz",
     deps = ["//:gcov_model"],

@@ -11,11 +11,14 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_reader.h"
 #include "afdo/formats/gcda/gcda_writer.h"
+#include "afdo/formats/gcda/gcno_reader.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/inputs/input_list.h"
 #include "afdo/merge/gcda/gcda_merge.h"
 #include "afdo/merge/merge_files.h"
 #include "afdo/transform/shape.h"
+#include "gcov_model/gcda/flow.h"
+#include "gcov_model/gcda/function_match.h"
 
 namespace afdo {
 namespace {
@@ -107,7 +110,8 @@ absl::StatusOr<bool> FuzzGcda(absl::string_view bytes) {
   const MergeOptions options = {.jobs = 1};
   absl::StatusOr<InputSet> found = FindInputs(inputs, options, Kind::kGcda);
   if (!found.ok()) return false;
-  GcdaMerge merge(*found, options);
+  GcdaMerge merge(*found, options,
+                  {.scaling = {.scale = 1}, .running_total = true});
   if (!merge.Plan().ok()) return false;
   const std::vector<std::string> paths = merge.paths();
   absl::Status survived;
@@ -118,6 +122,25 @@ absl::StatusOr<bool> FuzzGcda(absl::string_view bytes) {
   const bool accepted = merge.Run(check).ok();
   AFDO_RETURN_IF_ERROR(survived);
   return accepted;
+}
+
+// Each graph is solved, and no function matches another than itself.
+absl::StatusOr<bool> FuzzGcno(absl::string_view bytes) {
+  Input input = Input::FromBytes("notes", bytes);
+  const absl::StatusOr<ObjectNotes> notes = ReadGcno(input);
+  if (!notes.ok()) return false;
+  const std::vector<uint32_t> matches = MatchFunctions(*notes, *notes);
+  for (size_t i = 0; i < matches.size(); ++i) {
+    if (matches[i] != i && matches[i] != kNoFunction)
+      return absl::InternalError("a function matches another than itself");
+    const FunctionNotes& function = notes->functions[i];
+    std::vector<Count> counters(function.counted_arcs);
+    if (!FlowBalances(function, counters))
+      return absl::InternalError("a function that never ran does not balance");
+    std::ranges::fill(counters, kMaxGccCount);
+    FlowBalances(function, counters);
+  }
+  return true;
 }
 
 absl::StatusOr<bool> FuzzList(absl::string_view bytes) {
@@ -154,6 +177,7 @@ absl::StatusOr<bool> FuzzList(absl::string_view bytes) {
 
 absl::StatusOr<bool> Fuzz(absl::string_view target, absl::string_view bytes) {
   if (target == "list") return FuzzList(bytes);
+  if (target == "gcno") return FuzzGcno(bytes);
   if (target == "gcda") return FuzzGcda(bytes);
   // The reader is chosen by content, so these differ in their seeds.
   if (target == "gcov" || absl::StartsWith(target, "llvm-"))

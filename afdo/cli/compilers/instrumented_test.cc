@@ -99,7 +99,7 @@ TEST_P(InstrumentedTest, GcovAndTheCompilerSeeTheSum) {
               ::testing::AllOf(Succeeds(), promotes("often")));
   EXPECT_THAT(RunWithGcc("optimize 1"), Not(promotes("often")));
   EXPECT_THAT(RunWithGcc("afdo_merge -o blend --normalize -w 1,7,3 1 2 3;"
-                         "optimize blend -fprofile-correction"),
+                         "optimize blend"),
               ::testing::AllOf(Succeeds(), promotes("often")));
 
   const RunResult more =

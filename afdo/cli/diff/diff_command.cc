@@ -19,18 +19,23 @@ absl::Status WriteDiffPage(const DiffFlags& flags, const Comparison& result,
        {{before.loaded, before.overview}, {after.loaded, after.overview}},
        OverlapFacts(result.overlap),
        std::move(inputs)},
-      Names(result.symbols(), !flags.no_demangle), flags.html);
+      NamesOf(flags, result), flags.html);
 }
 
 // Each of these returns the overlap that --min-overlap applies to.
 absl::StatusOr<double> CompareTwo(const DiffFlags& flags,
-                                  const CompareOptions& options) {
+                                  const CompareOptions& options,
+                                  const Console& console) {
   std::array<LoadedProfile, 2> loaded;
   AFDO_RETURN_IF_ERROR(TryParallelFor(2, flags.jobs, [&](size_t i, int) {
-    AFDO_ASSIGN_OR_RETURN(loaded[i],
-                          LoadAnyProfile(flags.inputs[i], {flags.jobs}));
+    AFDO_ASSIGN_OR_RETURN(
+        loaded[i], LoadAnyProfile(flags.inputs[i],
+                                  {.jobs = flags.jobs, .notes = flags.notes}));
     return absl::OkStatus();
   }));
+  for (const LoadedProfile& one : loaded) {
+    for (const std::string& warning : one.warnings) console.Warning(warning);
+  }
   // Never freed: the process is about to end, and freeing takes a while.
   static Comparison& result = *new Comparison;
   AFDO_ASSIGN_OR_RETURN(
@@ -43,9 +48,13 @@ absl::StatusOr<double> CompareTwo(const DiffFlags& flags,
 }
 
 absl::StatusOr<double> CompareMany(const DiffFlags& flags,
-                                   const CompareOptions& options) {
+                                   const CompareOptions& options,
+                                   const Console& console) {
   OutlierFinder finder(flags.inputs, options);
   AFDO_ASSIGN_OR_RETURN(const std::vector<InputFit> fits, finder.Run());
+  for (const InputFit& fit : fits) {
+    for (const std::string& warning : fit.warnings) console.Warning(warning);
+  }
   if (!flags.html.empty()) {
     AFDO_ASSIGN_OR_RETURN(const Comparison worst,
                           finder.CompareWithOthers(fits[0].index));
@@ -58,6 +67,12 @@ absl::StatusOr<double> CompareMany(const DiffFlags& flags,
 }
 
 }  // namespace
+
+Names NamesOf(const DiffFlags& flags, const Comparison& result) {
+  return {result.symbols(),
+          !flags.no_demangle,
+          {&result.after.loaded, &result.before.loaded}};
+}
 
 Command DiffCommand(DiffFlags& flags) {
   return {.name = "afdo_diff",
@@ -89,17 +104,17 @@ Command DiffCommand(DiffFlags& flags) {
           .add_operand = AppendText(flags.inputs)};
 }
 
-absl::StatusOr<int> RunDiff(const DiffFlags& flags) {
+absl::StatusOr<int> RunDiff(const DiffFlags& flags, const Console& console) {
   if (flags.inputs.size() < 2)
     return absl::InvalidArgumentError("name at least two profiles to compare");
   if (std::ranges::count(flags.inputs, kStandardStream) > 1)
     return absl::InvalidArgumentError(
         "standard input can be only one of the inputs");
-  const CompareOptions options = {flags.limit(), flags.ignore_files,
-                                  flags.jobs};
-  AFDO_ASSIGN_OR_RETURN(
-      const double overlap,
-      (flags.inputs.size() == 2 ? CompareTwo : CompareMany)(flags, options));
+  const CompareOptions options = {flags.limit(), flags.ignore_files, flags.jobs,
+                                  flags.notes};
+  AFDO_ASSIGN_OR_RETURN(const double overlap,
+                        (flags.inputs.size() == 2 ? CompareTwo : CompareMany)(
+                            flags, options, console));
   return flags.Accepts(overlap) ? 0 : kGateFailed;
 }
 

@@ -23,7 +23,7 @@ struct DiffFlags : ReportFlags {
 
 Command DiffCommand(DiffFlags& flags);
 
-absl::StatusOr<int> RunDiff(const DiffFlags& flags);
+absl::StatusOr<int> RunDiff(const DiffFlags& flags, const Console& console);
 
 struct FunctionList {
   const char* key;  // In JSON.
@@ -41,6 +41,7 @@ inline constexpr std::array<FunctionList, 6> kFunctionLists = {{
 }};
 
 // In diff_text.cc.
+Names NamesOf(const DiffFlags& flags, const Comparison& result);
 std::vector<Fact> OverlapFacts(const Overlap& overlap);
 absl::Status PrintComparison(const DiffFlags& flags, const Comparison& result);
 absl::Status PrintInputs(const DiffFlags& flags,

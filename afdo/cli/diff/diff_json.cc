@@ -43,7 +43,7 @@ void AddTop(const char* key, const auto& top, JsonOutput& out,
 
 absl::Status PrintComparisonJson(const DiffFlags& flags,
                                  const Comparison& result) {
-  const Names names(result.symbols(), !flags.no_demangle);
+  const Names names = NamesOf(flags, result);
   JsonOutput out(flags.jobs);
   out.json().Fields("passed", flags.Accepts(result.overlap.by_position));
   for (const auto& [key, side] :

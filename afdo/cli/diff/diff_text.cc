@@ -98,11 +98,12 @@ std::vector<Fact> OverlapFacts(const Overlap& overlap) {
 }
 
 absl::Status PrintComparison(const DiffFlags& flags, const Comparison& result) {
-  const Names names(result.symbols(), !flags.no_demangle);
+  const Names names = NamesOf(flags, result);
   Screen screen;
   screen.Facts(
       {SideFact("Before", result.before), SideFact("After", result.after)});
   screen.Facts(OverlapFacts(result.overlap));
+  screen.Facts(names.Hint());
   if (result.moved != 0) {
     screen.Facts(
         {{"Moved",

@@ -74,11 +74,84 @@ TEST_F(GcdaCommandTest, TakesGcovToolsCommandLines) {
               Succeeds());
 }
 
-TEST_F(GcdaCommandTest, WarnsOnlyWhenCountsWereRounded) {
-  EXPECT_THAT(Run("afdo_merge -q -o out -w 0.5 a").err,
-              HasSubstr("compile with -fprofile-correction"));
-  EXPECT_EQ(Run("cp -R a twin; afdo_merge -q -o out -w 0.1,0.9 a twin").err,
-            "");
+TEST_F(GcdaCommandTest, OnlyScalingAndAFadingTotalRound) {
+  for (const char* rounds : {"-o out a -s 0.5", "-o sum -w 0.5,1 sum a"}) {
+    EXPECT_THAT(Run(absl::StrCat("afdo_merge -q ", rounds)).err,
+                HasSubstr("compile with -fprofile-correction"));
+  }
+  const RunResult whole = Check(R"(
+    afdo_merge -q -o out -w 0.75,0.25 a b; afdo_merge -q -o 31 -w 3,1 a b; diff -r out 31
+    cp -R a twin; afdo_merge -q -o out -w 0.1,0.9 -s 1 a twin
+    mv a 2026-01-01; mv b 2020-01-01; afdo_merge -q -o aged --half-life 7 202*)");
+  EXPECT_THAT(whole, Succeeds());
+  EXPECT_EQ(whole.err, "");
+  EXPECT_EQ(Runs("aged/main.gcda"), 4097);
+  EXPECT_THAT(Run("afdo_merge -o out -w 1e-8,1 twin c").err,
+              HasSubstr("took sum_max past 2^32-1"));
+}
+
+TEST_F(GcdaCommandTest, GoesOnWithoutAnEmptyFile) {
+  ASSERT_THAT(Check(": >c/main.gcda; : >c/only.gcda; afdo_merge -o abc a b c"),
+              Succeeds());
+  for (const char* options :
+       {"", "--failure-mode=all", "--for-build a", "--manifest m.json"}) {
+    const RunResult result = Check(absl::StrCat(
+        "afdo_merge -o out a b c ", options, "; diff -r out abc; ls out"));
+    EXPECT_EQ(result.out, "lib\nmain.gcda\n") << result;
+    EXPECT_THAT(result.err,
+                HasSubstr("warning: went on without 2 empty .gcda files, as a "
+                          "killed program leaves: c/main.gcda"));
+  }
+  EXPECT_EQ(Runs("out/main.gcda"), 2);
+  EXPECT_EQ(Runs("out/lib/work.gcda"), 3);
+  EXPECT_THAT(Check(R"(
+    afdo_merge -o one {c,a,b}/main.gcda; cmp one sum/main.gcda
+    afdo_merge -o c c a; test -e c/only.gcda; test -s c/main.gcda)"),
+              Succeeds());
+  EXPECT_THAT(Run("afdo_merge -o none c/only.gcda"),
+              IsRefusedWith("no .gcda file is left to write"));
+  EXPECT_FALSE(Exists("none"));
+}
+
+TEST_F(GcdaCommandTest, NamesTheFilesOfAnOldGcc) {
+  Write("old.bin", std::string("adcg*704\0\0\0\0\0\0\0\xa3\x09\0\0\0", 20));
+  EXPECT_THAT(Run("afdo_merge -o out old.bin"),
+              IsRefusedWith("this is a .gcda file of GCC 4.7"));
+}
+
+// A file of one indirect call, which has seen `targets`.
+std::string CallSite(const std::vector<ValueCount>& targets) {
+  GcdaFile file = {.header = {.version = 0x4232322a},
+                   .summaries = {{.runs = 1}},
+                   .indexes = 1 << 4};
+  ValueSite site = {.values = targets};
+  for (const ValueCount& target : targets) site.total += target.count;
+  EncodeValueSite(CounterRule::kTop32, site, file.counters);
+  file.records.push_back({4, static_cast<uint32_t>(file.counters.size()), 0});
+  file.functions.push_back({false, 1, 2, 3, 0, 1});
+  RawVector<char> buffer;
+  return std::string(EncodeGcda(file, buffer));
+}
+
+TEST_F(GcdaCommandTest, AFullTableAdmitsATargetThatKeepsComing) {
+  std::vector<ValueCount> targets;
+  for (int64_t id = 1; id <= 32; ++id) targets.push_back({id, 100});
+  Write("total", CallSite(targets));
+  Write("staged", CallSite(targets));
+  Write("run", CallSite({{77, 90}}));
+  ASSERT_THAT(Check(R"(for i in {1..20}; do
+    afdo_merge -q -o total total run; afdo_merge -q -o next staged run; mv next staged
+    done)"),
+              Succeeds());
+  // The first rounds wear the old targets down. Outside a running total, the
+  // very first is a plain cut.
+  for (const auto& [name, rounds] : {std::pair{"total", 19}, {"staged", 18}}) {
+    const GcdaFile file = Unwrap(LoadGcdaTree(Path(name))).at("");
+    const ValueSite site = file.ValueSitesOf(file.records.at(0)).at(0);
+    EXPECT_EQ(site.total, 3200 + 20 * 90);
+    EXPECT_THAT(site.values,
+                ::testing::ElementsAre(ValueCount{77, Count{90} * rounds}));
+  }
 }
 
 TEST_F(GcdaCommandTest, AStreamOfRunsEqualsTheirTrees) {

@@ -71,6 +71,7 @@ absl::Status TranslateGcovTool(MergeFlags& flags) {
       request.output =
           command == "merge" ? "merged_profile" : "rewrite_profile";
   }
+  request.target.first_stamp = command == "merge";
   std::vector<std::pair<std::string, Weight*>> weighed;
   if (command == "merge-stream") {
     if (request.inputs.empty())

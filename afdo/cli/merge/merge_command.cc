@@ -104,6 +104,7 @@ absl::StatusOr<int> RunMerge(MergeFlags& flags, const GivenOptions& options,
   progress.reset();
   if (!report.ignored.empty()) console.Note(Describe(report.ignored));
   for (const std::string& warning : report.warnings) console.Warning(warning);
+  for (const std::string& note : report.notes) console.Note(note);
   for (const StepReport& step : report.shaping.steps)
     console.Note(Describe(step));
   PrintAdjustments(report, flags.verbose, console);

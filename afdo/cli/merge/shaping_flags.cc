@@ -80,7 +80,8 @@ void AddShapingOptions(MergeRequest& request, Command& command) {
       {"Shaping a sampled profile, in the order applied",
        {{{"path-prefix-map"},
          "OLD=NEW",
-         "Replace the start of source paths. Repeatable.",
+         "Replace the start of source paths, or of the paths in .gcda trees. "
+         "Repeatable.",
          [&](absl::string_view text) {
            return AddPathPrefix(text, shape.path_prefixes);
          }},
@@ -143,7 +144,17 @@ void AddShapingOptions(MergeRequest& request, Command& command) {
          SetLimitUnlessZero(shape.size_limit)}}});
   command.groups.push_back(
       {"Instrumented .gcda profiles",
-       {{{"scale", "s"},
+       {{{"for-build"},
+         "DIR",
+         "Match objects and functions to the build whose .gcno or .gcda files "
+         "are in DIR, and write its paths, stamps and checksums.",
+         SetText(request.target.build)},
+        {{"keep-paths"},
+         "",
+         "Take each directory as one tree, even if it holds runs or the same "
+         "objects under several paths.",
+         SetSwitch(request.options.keep_paths)},
+        {{"scale", "s"},
          "FACTOR",
          "Multiply the merged counts by a number or a fraction N/D.",
          [&](absl::string_view text) {

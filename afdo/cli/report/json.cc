@@ -48,8 +48,15 @@ absl::Status JsonOutput::Finish() {
 }
 
 JsonWriter& AddSymbol(const Names& names, SymbolId id, JsonWriter& json) {
-  return json.Fields("name", names.Name(id), "symbol", names.symbols().name(id),
-                     "file", names.File(id));
+  json.Fields("name", names.Name(id), "symbol", names.symbols().name(id),
+              "file", names.File(id));
+  return AddDefinition(names.DefinitionOf(id), json);
+}
+
+JsonWriter& AddDefinition(const Definition* definition, JsonWriter& json) {
+  if (definition == nullptr) return json;
+  return json.Fields("linkage_name", definition->name, "source",
+                     definition->source, "source_line", definition->line);
 }
 
 JsonWriter& AddProfileFacts(const LoadedProfile& loaded,

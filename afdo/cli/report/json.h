@@ -35,6 +35,8 @@ class JsonOutput {
 
 // These add fields to an open object.
 JsonWriter& AddSymbol(const Names& names, SymbolId id, JsonWriter& json);
+// Those that notes add to a symbol, if any.
+JsonWriter& AddDefinition(const Definition* definition, JsonWriter& json);
 JsonWriter& AddProfileFacts(const LoadedProfile& loaded,
                             const Overview& overview, Count hot_threshold,
                             JsonWriter& json);

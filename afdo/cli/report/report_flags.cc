@@ -16,6 +16,11 @@ OptionGroup OutputOptions(ReportFlags& flags) {
         "FILE",
         "Also write an interactive page that works offline.",
         SetText(flags.html)},
+       {{"notes"},
+        "DIR",
+        "Name the functions of .gcda files by the .gcno files under DIR, and "
+        "not by those beside them.",
+        SetText(flags.notes)},
        {{"no-demangle"},
         "",
         "Print names as the profile has them.",

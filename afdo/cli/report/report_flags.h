@@ -23,6 +23,7 @@ struct ReportFlags {
   bool json = false;
   bool no_demangle = false;
   std::string html;
+  std::string notes;
   int jobs = AvailableJobs();
 };
 

@@ -36,7 +36,36 @@ std::string LocationText(Location location) {
   return absl::StrCat(LineOf(location), ".", DiscriminatorOf(location));
 }
 
+const Definition* Names::DefinitionOf(SymbolId id) const {
+  for (const LoadedProfile* input : inputs_) {
+    if (const Definition* found =
+            input->names.Find(File(id), symbols_.name(id)))
+      return found;
+  }
+  return nullptr;
+}
+
+std::string Names::Label(SymbolId id) const {
+  const Definition* const definition = DefinitionOf(id);
+  return definition == nullptr ? DescribeSymbol(Name(id), File(id))
+                               : DescribeSymbol(Name(id), definition->Place());
+}
+
+std::vector<Fact> Names::Hint() const {
+  if (inputs_.empty()) return {};
+  for (const LoadedProfile* input : inputs_) {
+    if (FactsOf(input->kind).has_names || !input->notes.empty()) return {};
+  }
+  return {{"Names",
+           "are in the .gcno files that -ftest-coverage writes; see --notes"}};
+}
+
+std::string Names::Name(const Definition& definition) const {
+  return demangle_ ? Demangle(definition.name) : definition.name;
+}
+
 std::string Names::Name(SymbolId id) const {
+  if (const Definition* definition = DefinitionOf(id)) return Name(*definition);
   const absl::string_view name = symbols_.name(id);
   if (!demangle_) return std::string(name);
   if (!IsContext(name)) return Demangle(name);

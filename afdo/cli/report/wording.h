@@ -20,22 +20,29 @@ std::string LocationText(Location location);
 
 class Names {
  public:
-  Names(const SymbolTable& symbols, bool demangle)
-      : symbols_(symbols), demangle_(demangle) {}
+  // The notes of `inputs` name the functions of .gcda files.
+  Names(const SymbolTable& symbols, bool demangle,
+        std::vector<const LoadedProfile*> inputs = {})
+      : symbols_(symbols), demangle_(demangle), inputs_(std::move(inputs)) {}
 
   const SymbolTable& symbols() const { return symbols_; }
   std::string Name(SymbolId id) const;
+  std::string Name(const Definition& definition) const;
   absl::string_view File(SymbolId id) const {
     return symbols_.path(symbols_.file(id));
   }
-  // "name", or "name (file)".
-  std::string Label(SymbolId id) const {
-    return DescribeSymbol(Name(id), File(id));
-  }
+  // Null unless notes have it.
+  const Definition* DefinitionOf(SymbolId id) const;
+  // "name", "name (file)" or "name (file:line)".
+  std::string Label(SymbolId id) const;
+
+  // What to do if .gcda files have no notes at all.
+  std::vector<Fact> Hint() const;
 
  private:
   const SymbolTable& symbols_;
   bool demangle_;
+  std::vector<const LoadedProfile*> inputs_;
 };
 
 // The format, the totals and the hot threshold, but not the path.

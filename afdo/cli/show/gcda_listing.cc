@@ -72,25 +72,35 @@ std::string DescribeSite(Counter counter, Counters site) {
   return absl::StrJoin(site, " ");
 }
 
-std::string DescribeValues(const ValueSite& site, bool are_functions) {
+const Definition* TargetOf(const Subject& subject, const CounterKind& kind,
+                           int64_t value) {
+  return kind.has_call_targets()
+             ? subject.loaded.names.Find("", GcdaFunctionName(value))
+             : nullptr;
+}
+
+std::string DescribeValues(const Subject& subject, const ValueSite& site,
+                           const CounterKind& kind) {
   std::string text = absl::StrCat(site.total, " in all");
   for (const auto [value, count] : site.values) {
-    absl::StrAppend(
-        &text, ", ",
-        are_functions ? GcdaFunctionName(value) : absl::StrCat(value), ": ",
-        CountAndShare(count, site.total));
+    const Definition* const target = TargetOf(subject, kind, value);
+    absl::StrAppend(&text, ", ",
+                    target != nullptr         ? subject.names.Name(*target)
+                    : kind.has_call_targets() ? GcdaFunctionName(value)
+                                              : absl::StrCat(value),
+                    ": ", CountAndShare(count, site.total));
   }
   return site.lost ? text + "; some values were dropped" : text;
 }
 
-void DescribeRecord(const GcdaFile& file, const CounterRecord& record,
-                    const CounterKind& kind, Screen& screen) {
+void DescribeRecord(const Subject& subject, const GcdaFile& file,
+                    const CounterRecord& record, const CounterKind& kind,
+                    Screen& screen) {
   std::vector<std::string> sites;
   const Counters counters = file.CountersOf(record);
   if (kind.has_value_sites()) {
     for (const ValueSite& site : ObservedValues(file, record, kind))
-      sites.push_back(
-          DescribeValues(site, kind.counter != Counter::kCommonValues));
+      sites.push_back(DescribeValues(subject, site, kind));
   } else if (std::ranges::all_of(counters, std::logical_not())) {
     sites.push_back(kind.counter == Counter::kTimeProfile
                         ? DescribeSite(kind.counter, {0})
@@ -136,7 +146,16 @@ struct GcdaSelection {
   std::vector<const GcdaFunction*> functions;  // By ident.
 };
 
-// A pattern may match a number or a path.
+bool IsSelected(const Subject& subject, const std::string& path,
+                const std::string& number) {
+  const NamePatterns& patterns = subject.flags.functions;
+  const Definition* const known = subject.loaded.names.Find(path, number);
+  return patterns.Matches(number) ||
+         (known != nullptr &&
+          (patterns.Matches(known->name) || patterns.Matches(known->source)));
+}
+
+// A pattern may match a number or a path, and with notes a name or a source.
 absl::StatusOr<std::vector<GcdaSelection>> SelectGcda(const Subject& subject) {
   const ShowFlags& flags = subject.flags;
   std::vector<GcdaSelection> files;
@@ -145,7 +164,8 @@ absl::StatusOr<std::vector<GcdaSelection>> SelectGcda(const Subject& subject) {
     GcdaSelection selection = {path, file};
     for (const GcdaFunction& function : file.functions) {
       if (!function.placeholder &&
-          (whole || flags.functions.Matches(GcdaFunctionName(function.ident))))
+          (whole ||
+           IsSelected(subject, path, GcdaFunctionName(file, function))))
         selection.functions.push_back(&function);
     }
     std::ranges::stable_sort(selection.functions, {}, &GcdaFunction::ident);
@@ -154,13 +174,16 @@ absl::StatusOr<std::vector<GcdaSelection>> SelectGcda(const Subject& subject) {
   }
   if (!files.empty() || flags.all) return files;
   return absl::NotFoundError(
-      subject.loaded.path +
-      ": no function matches --function; .gcda files hold no names, so give a "
-      "function's number or a file's path");
+      absl::StrCat(subject.loaded.path, ": no function matches --function",
+                   subject.loaded.notes.empty()
+                       ? "; .gcda files hold no names, so give a function's "
+                         "number or a file's path, or with --notes the .gcno "
+                         "files that -ftest-coverage writes"
+                       : ""));
 }
 
-void AddCounters(const GcdaFile& file, const CounterRecord& record,
-                 JsonWriter& json) {
+void AddCounters(const Subject& subject, const GcdaFile& file,
+                 const CounterRecord& record, JsonWriter& json) {
   const CounterKind& kind = *CounterKindsOf(file.header.gcc())[record.index];
   json.Open('{').Fields("kind", kind.name);
   if (kind.has_value_sites()) {
@@ -171,7 +194,12 @@ void AddCounters(const GcdaFile& file, const CounterRecord& record,
               .Key("values");
           json.List(site.values,
                     [&](ValueCount one) {
-                      json.Object("value", one.value, "count", one.count);
+                      json.Open('{').Fields("value", one.value, "count",
+                                            one.count);
+                      if (const Definition* target =
+                              TargetOf(subject, kind, one.value))
+                        json.Fields("name", subject.names.Name(*target));
+                      json.Close('}');
                     })
               .Close('}');
         });
@@ -183,11 +211,12 @@ void AddCounters(const GcdaFile& file, const CounterRecord& record,
   json.Close('}');
 }
 
-void AddFile(const GcdaSelection& selection, JsonWriter& json) {
+void AddFile(const Subject& subject, const GcdaSelection& selection,
+             JsonWriter& json) {
   const GcdaFile& file = selection.file;
   json.Open('{').Fields("path", selection.path, "gcc", file.header.GccRelease(),
-                        "stamp", file.header.stamp, "checksum",
-                        file.header.checksum);
+                        "compiler", file.header.Compiler(), "stamp",
+                        file.header.stamp, "checksum", file.header.checksum);
   json.Key("summaries").List(file.summaries, [&](const GcdaSummary& summary) {
     json.Open('{').Fields("runs", summary.runs, "sum_max", summary.sum_max);
     AddPercentiles(WorkingSetsOf(summary), json.Key("working_sets"));
@@ -195,36 +224,50 @@ void AddFile(const GcdaSelection& selection, JsonWriter& json) {
   });
   json.Key("functions")
       .List(selection.functions, [&](const GcdaFunction* function) {
-        json.Open('{').Fields("ident", function->ident, "lineno_checksum",
-                              function->lineno_checksum, "cfg_checksum",
-                              function->cfg_checksum);
+        const std::string number = GcdaFunctionName(file, *function);
+        const Definition* const known =
+            subject.loaded.names.Find(selection.path, number);
+        json.Open('{').Fields(
+            "name", known != nullptr ? subject.names.Name(*known) : number,
+            "symbol", number, "file", selection.path);
+        AddDefinition(known, json)
+            .Fields("ident", function->ident, "lineno_checksum",
+                    function->lineno_checksum, "cfg_checksum",
+                    function->cfg_checksum);
         json.Key("records")
             .List(file.RecordsOf(*function),
                   [&](const CounterRecord& record) {
-                    AddCounters(file, record, json);
+                    AddCounters(subject, file, record, json);
                   })
             .Close('}');
       });
   json.Close('}');
 }
 
-void DescribeGcda(const GcdaSelection& selection, Screen& screen) {
+void DescribeGcda(const Subject& subject, const GcdaSelection& selection,
+                  Screen& screen) {
   const GcdaFile& file = selection.file;
   screen.Heading(absl::StrFormat(
-      "%s%sGCC %s stamp=%#x checksum=%#x", selection.path,
-      selection.path.empty() ? "" : ": ", file.header.GccRelease(),
+      "%s%s%s stamp=%#x checksum=%#x", selection.path,
+      selection.path.empty() ? "" : ": ", file.header.Compiler(),
       file.header.stamp, file.header.checksum));
   for (const GcdaSummary& summary : file.summaries)
     DescribeSummary(summary, screen);
   const CounterKinds kinds = CounterKindsOf(file.header.gcc());
   for (const GcdaFunction* function : selection.functions) {
+    std::string label = GcdaFunctionName(file, *function);
+    if (const Definition* known =
+            subject.loaded.names.Find(selection.path, label))
+      label = absl::StrCat(
+          DescribeSymbol(subject.names.Name(*known), known->Place()), " ",
+          label);
     screen.Paragraph(
         absl::StrFormat("function %s lineno_checksum=%#x cfg_checksum=%#x",
-                        GcdaFunctionName(function->ident),
-                        function->lineno_checksum, function->cfg_checksum),
+                        label, function->lineno_checksum,
+                        function->cfg_checksum),
         2);
     for (const CounterRecord& record : file.RecordsOf(*function))
-      DescribeRecord(file, record, *kinds[record.index], screen);
+      DescribeRecord(subject, file, record, *kinds[record.index], screen);
   }
 }
 
@@ -233,7 +276,7 @@ void DescribeGcda(const GcdaSelection& selection, Screen& screen) {
 absl::Status ListGcda(const Subject& subject, Screen& screen) {
   AFDO_ASSIGN_OR_RETURN(const std::vector<GcdaSelection> files,
                         SelectGcda(subject));
-  for (const GcdaSelection& file : files) DescribeGcda(file, screen);
+  for (const GcdaSelection& file : files) DescribeGcda(subject, file, screen);
   return screen.Flush();
 }
 
@@ -242,7 +285,7 @@ absl::Status ListGcdaJson(const Subject& subject, JsonOutput& out) {
                         SelectGcda(subject));
   out.json().Key("files").Open('[');
   for (const GcdaSelection& file : files) {
-    AddFile(file, out.json().Break());
+    AddFile(subject, file, out.json().Break());
     AFDO_RETURN_IF_ERROR(out.Flush());
   }
   return absl::OkStatus();

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/report/page.h"
 #include "afdo/formats/pprof/pprof_writer.h"
@@ -32,17 +29,6 @@ absl::Status CheckFlags(const ShowFlags& flags) {
           : nullptr;
   return fault == nullptr ? absl::OkStatus()
                           : absl::InvalidArgumentError(fault);
-}
-
-std::string ShellWord(absl::string_view path) {
-  const bool plain = std::ranges::all_of(path, [](char c) {
-    return absl::ascii_isalnum(c) || absl::StrContains("+,-./:=@_", c);
-  });
-  // afdo_merge would take these for an option or a response file.
-  const bool special = path.size() > 1 && (path[0] == '-' || path[0] == '@');
-  std::string word = absl::StrCat(special ? "./" : "", path);
-  if (plain) return word;
-  return absl::StrCat("'", absl::StrReplaceAll(word, {{"'", "'\\''"}}), "'");
 }
 
 std::string RepairCommand(const ShowFlags& flags, const Verdict& verdict) {
@@ -123,10 +109,11 @@ absl::Status Show(const ShowFlags& flags, LoadedProfile& loaded) {
   Overview overview = OverviewOf(loaded, symbols.size(), flags.jobs);
   AccountForContexts(loaded.profile, flags.jobs, overview);
   const Subject subject = {
-      flags, loaded, overview, {symbols, !flags.no_demangle}};
+      flags, loaded, overview, {symbols, !flags.no_demangle, {&loaded}}};
   if (!flags.html.empty()) {
-    AFDO_RETURN_IF_ERROR(WritePage({loaded.path, {{loaded, overview}}},
-                                   subject.names, flags.html));
+    AFDO_RETURN_IF_ERROR(
+        WritePage({loaded.path, {{loaded, overview}}, subject.names.Hint()},
+                  subject.names, flags.html));
   }
   if (!flags.pprof.empty()) {
     AFDO_RETURN_IF_ERROR(Export(flags.pprof, [&](ByteSink& file) {
@@ -194,13 +181,15 @@ Command ShowCommand(ShowFlags& flags) {
       .add_operand = AppendText(flags.inputs)};
 }
 
-absl::StatusOr<int> RunShow(const ShowFlags& flags) {
+absl::StatusOr<int> RunShow(const ShowFlags& flags, const Console& console) {
   AFDO_RETURN_IF_ERROR(CheckFlags(flags));
   const std::string& path = flags.inputs[0];
   // Never freed: the process is about to end, and freeing takes a while.
   static absl::StatusOr<LoadedProfile>& loaded =
-      *new absl::StatusOr<LoadedProfile>(LoadAnyProfile(
-          path, {.jobs = flags.jobs, .keep_local_suffixes = flags.check}));
+      *new absl::StatusOr<LoadedProfile>(
+          LoadAnyProfile(path, {.jobs = flags.jobs,
+                                .keep_local_suffixes = flags.check,
+                                .notes = flags.notes}));
   if (!loaded.ok()) {
     if (!flags.check || (path != kStandardStream && !IdentityOf(path)))
       return loaded.status();
@@ -209,6 +198,7 @@ absl::StatusOr<int> RunShow(const ShowFlags& flags) {
     return Report(flags, {Verdict{"any compiler", {unreadable}}},
                   SymbolTable());
   }
+  for (const std::string& warning : loaded->warnings) console.Warning(warning);
   if (flags.check || !flags.binary.empty()) return RunGates(flags, *loaded);
   AFDO_RETURN_IF_ERROR(Show(flags, *loaded));
   return 0;

@@ -29,7 +29,7 @@ struct ShowFlags : ReportFlags {
 
 Command ShowCommand(ShowFlags& flags);
 
-absl::StatusOr<int> RunShow(const ShowFlags& flags);
+absl::StatusOr<int> RunShow(const ShowFlags& flags, const Console& console);
 
 // The profile that afdo_show was given.
 struct Subject {

@@ -118,7 +118,7 @@ void AddVerdict(const ShowFlags& flags, const Verdict& verdict,
     if (shown < problem.symbols.size())
       screen.Paragraph(
           absl::StrCat("and ", problem.symbols.size() - shown, " more"), 4);
-    if (!problem.repairable)
+    if (!problem.repairable && !problem.has_advice)
       screen.Paragraph("afdo_merge cannot repair this; make the profile again.",
                        2);
   }
@@ -149,6 +149,7 @@ void AddStaleness(const ShowFlags& flags, const Findings& findings,
 
 void AddSummary(const Subject& subject, bool every_percentile, Screen& screen) {
   screen.Facts(FactsOf(subject.loaded, subject.overview));
+  screen.Facts(subject.names.Hint());
   if (subject.overview.samples == 0) return;
   std::vector<Row> rows;
   for (const auto& [cutoff, hot] :

@@ -11,7 +11,10 @@ afdo_library(
 
 afdo_tests(
     name = "tests",
-    data = ["//testdata"],
+    data = [
+        "//testdata",
+        "//tools/fuzz:notes",
+    ],
     tags = ["threads"],
     deps = [":gcda"],
 )

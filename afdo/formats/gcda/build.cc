@@ -1,6 +1,7 @@
 #include "afdo/formats/gcda/build.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
@@ -47,16 +48,20 @@ absl::StatusOr<ObjectNotes> LoadNotes(const std::string& path) {
   return NotesOf(file);
 }
 
-absl::StatusOr<GcdaBuild> GcdaBuild::Open(const std::string& directory, bool need_notes) {
-  AFDO_ASSIGN_OR_RETURN(
-      const std::vector<std::string> paths,
-      ListFiles(directory));
+absl::StatusOr<GcdaBuild> GcdaBuild::Open(const std::string& directory,
+                                          bool need_notes) {
+  AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> paths,
+                        ListFiles(directory));
   GcdaBuild build;
   build.directory_ = directory;
   // The .gcda files beside notes may be left from an earlier build.
   const bool by_notes = need_notes || std::ranges::any_of(paths, IsGcnoName);
   for (const std::string& path : paths) {
     if (!(by_notes ? IsGcnoName(path) : IsGcdaName(path))) continue;
+    // An empty file tells nothing of its object.
+    if (std::error_code unknown;
+        std::filesystem::is_empty(JoinPath(directory, path), unknown))
+      continue;
     Object& object = build.entries_.emplace_back().object;
     object.path = by_notes ? DataPathOf(path) : path;
     object.file = JoinPath(directory, path);
@@ -66,8 +71,8 @@ absl::StatusOr<GcdaBuild> GcdaBuild::Open(const std::string& directory, bool nee
   }
   if (!build.entries_.empty()) return build;
   return absl::NotFoundError(absl::StrCat(
-      directory,
-      ": the directory holds no .gcno", need_notes ? "" : " or .gcda",
+      directory, ": the directory holds no .gcno",
+      need_notes ? "" : " or .gcda",
       " files; the compiler writes .gcno files under -ftest-coverage"));
 }
 

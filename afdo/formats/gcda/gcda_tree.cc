@@ -2,10 +2,12 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_reader.h"
 
@@ -25,6 +27,22 @@ absl::StatusOr<Input> OpenGcda(const std::string& path, Digest* digest,
       .l_type = F_RDLCK, .l_whence = SEEK_SET, .l_start = 0, .l_len = 1};
   TEMP_FAILURE_RETRY(fcntl(file.get(), F_OFD_SETLKW, &first_byte));
   return Input::FromDescriptor(path, std::move(file), digest, piece_size);
+}
+
+absl::StatusOr<bool> LoadGcda(const std::string& path, GcdaFile& file,
+                              Digest* digest) {
+  AFDO_ASSIGN_OR_RETURN(Input input, OpenGcda(path, digest));
+  AFDO_ASSIGN_OR_RETURN(const absl::string_view bytes, input.ReadAll());
+  if (bytes.empty()) return false;
+  AFDO_RETURN_IF_ERROR(ReadGcda(input, file));
+  return true;
+}
+
+std::string DescribeEmptyFiles(const std::vector<std::string>& paths) {
+  return absl::StrCat("went on without ",
+                      Plural(paths.size(), "empty .gcda file"),
+                      ", as a killed program leaves: ", std::ranges::min(paths),
+                      paths.size() > 1 ? " and others" : "");
 }
 
 absl::StatusOr<GcdaTree> LoadGcdaStream(Input& input) {

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -18,6 +19,14 @@ bool IsGcdaName(absl::string_view name);
 absl::StatusOr<Input> OpenGcda(const std::string& path,
                                Digest* digest = nullptr,
                                size_t piece_size = Input::kPieceSize);
+
+// Opens and reads one. Gives false if it is empty: a program that is killed
+// while it exits leaves such a file, which holds no counts.
+absl::StatusOr<bool> LoadGcda(const std::string& path, GcdaFile& file,
+                              Digest* digest = nullptr);
+
+// The warning for going on without some.
+std::string DescribeEmptyFiles(const std::vector<std::string>& paths);
 
 // Files by relative path. A lone .gcda file has the empty path.
 using GcdaTree = std::map<std::string, GcdaFile>;

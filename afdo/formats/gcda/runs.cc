@@ -126,14 +126,12 @@ bool LookAlike(const Division& division, absl::string_view place) {
 
 }  // namespace
 
-bool IsBuildDirectory(absl::Span<const absl::string_view> gcda_files,
-                      absl::Span<const std::string> other_files) {
-  return std::ranges::any_of(other_files, [&](absl::string_view path) {
+bool IsBuildDirectory(absl::Span<const std::string> paths) {
+  return std::ranges::any_of(paths, [&](absl::string_view path) {
     return (absl::ConsumeSuffix(&path, ".o") ||
             absl::ConsumeSuffix(&path, ".obj") ||
             absl::ConsumeSuffix(&path, ".gcno")) &&
-           std::binary_search(gcda_files.begin(), gcda_files.end(),
-                              absl::StrCat(path, ".gcda"));
+           std::ranges::binary_search(paths, absl::StrCat(path, ".gcda"));
   });
 }
 

@@ -10,10 +10,8 @@
 
 namespace afdo {
 
-// Whether an object file or notes lie beside one of a tree's .gcda files. Both
-// lists are sorted relative paths.
-bool IsBuildDirectory(absl::Span<const absl::string_view> gcda_files,
-                      absl::Span<const std::string> other_files);
+// Whether an object file or notes lie beside a .gcda file, among sorted paths.
+bool IsBuildDirectory(absl::Span<const std::string> paths);
 
 // If `directory` is not one tree but holds the trees of several runs, as
 // GCOV_PREFIX or %p makes them, gives their relative paths in order. Runs are

@@ -22,11 +22,6 @@ uint32_t SizeOf(const GcdaFile& file, const CounterRecord& record,
   return sites;
 }
 
-// libgcov tells builds apart by this, and from GCC 12 on ignores the stamp.
-uint32_t BuildOf(const GcdaHeader& header) {
-  return header.gcc() >= 12 ? header.checksum : header.stamp;
-}
-
 std::string Hex(uint32_t word) { return absl::StrFormat("%#010x", word); }
 
 absl::string_view OrderName(std::endian order) {
@@ -35,10 +30,13 @@ absl::string_view OrderName(std::endian order) {
 
 absl::Status Mismatch(const std::string& name, absl::string_view what,
                       const absl::AlphaNum& found, const std::string& other,
-                      const absl::AlphaNum& expected) {
-  return absl::FailedPreconditionError(
-      absl::StrCat(name, ": ", what, " is ", found, ", but in ", other,
-                   " it is ", expected, "; they are from different builds"));
+                      const absl::AlphaNum& expected,
+                      bool can_be_fitted = true) {
+  return absl::FailedPreconditionError(absl::StrCat(
+      name, ": ", what, " is ", found, ", but in ", other, " it is ", expected,
+      "; they are from different builds",
+      can_be_fitted ? "; --for-build DIR adds what fits the build in DIR"
+                    : ""));
 }
 
 }  // namespace
@@ -46,8 +44,8 @@ absl::Status Mismatch(const std::string& name, absl::string_view what,
 uint64_t FileOutline::Fingerprint(const GcdaFile& file) {
   const GcdaHeader& header = file.header;
   const CounterKinds kinds = CounterKindsOf(header.gcc());
-  uint64_t hash =
-      absl::HashOf(header.version, header.order, BuildOf(header), file.indexes);
+  uint64_t hash = absl::HashOf(header.version, header.from_clang, header.order,
+                               header.build(), file.indexes);
   for (const GcdaFunction& function : file.functions) {
     hash = absl::HashOf(hash, function.ident, function.lineno_checksum,
                         function.cfg_checksum, function.records_end);
@@ -106,16 +104,17 @@ absl::Status FileOutline::Check(const GcdaFile& file,
                                 const std::string& name) const {
   const GcdaHeader& header = file.header;
   const std::string& first = names_[0];
-  if (header.version != header_.version) {
+  if (header.version != header_.version ||
+      header.from_clang != header_.from_clang) {
     const auto describe = [](const GcdaHeader& of) {
-      return absl::StrCat("GCC ", of.GccRelease(), " (", Hex(of.version), ")");
+      return absl::StrCat(of.Compiler(), " (", Hex(of.version), ")");
     };
     return Mismatch(name, "the version", describe(header), first,
-                    describe(header_));
+                    describe(header_), /*can_be_fitted=*/false);
   }
   if (header.order != header_.order) {
     return Mismatch(name, "the byte order", OrderName(header.order), first,
-                    OrderName(header_.order));
+                    OrderName(header_.order), /*can_be_fitted=*/false);
   }
   // Before the file's checksum, since a function tells the user more.
   for (size_t i = 0; i < std::min(functions_.size(), file.functions.size());
@@ -126,17 +125,24 @@ absl::Status FileOutline::Check(const GcdaFile& file,
     return Mismatch(name, "the number of functions", file.functions.size(),
                     first, functions_.size());
   }
-  if (BuildOf(header) != BuildOf(header_)) {
+  if (header.build() != header_.build()) {
     return Mismatch(
         name,
         header.checksum != header_.checksum ? "the checksum" : "the stamp",
-        Hex(BuildOf(header)), first, Hex(BuildOf(header_)));
+        Hex(header.build()), first, Hex(header_.build()));
   }
   if (file.indexes != 0 && indexes_ != 0 && file.indexes != indexes_) {
     return Mismatch(name, "the set of counter kinds", Hex(file.indexes),
-                    names_.back(), Hex(indexes_));
+                    names_.back(), Hex(indexes_), /*can_be_fitted=*/false);
   }
   return absl::OkStatus();
+}
+
+void FileOutline::Clear() {
+  indexes_ = 0;
+  functions_.clear();
+  records_.clear();
+  names_.clear();
 }
 
 absl::Status FileOutline::Admit(const GcdaFile& file, const std::string& name) {
@@ -149,7 +155,6 @@ absl::Status FileOutline::Admit(const GcdaFile& file, const std::string& name) {
   } else {
     AFDO_RETURN_IF_ERROR(Check(file, name));
   }
-  header_.stamp = std::max(header_.stamp, file.header.stamp);
   indexes_ |= file.indexes;
   for (size_t i = 0; i < functions_.size(); ++i) {
     if (!functions_[i].placeholder || file.functions[i].placeholder) continue;

@@ -24,10 +24,13 @@ class FileOutline {
   // and changes nothing.
   absl::Status Admit(const GcdaFile& file, const std::string& name);
 
+  // Forgets all but its memory.
+  void Clear();
+
   // Equal for files that have the same outline and the same placeholders.
   static uint64_t Fingerprint(const GcdaFile& file);
 
-  // With the latest stamp, if GCC 12 or later left several.
+  // The first file's. From GCC 12 on, the others may have other stamps.
   const GcdaHeader& header() const { return header_; }
   const CounterKinds& kinds() const { return kinds_; }
   uint32_t indexes() const { return indexes_; }

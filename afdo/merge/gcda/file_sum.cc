@@ -17,6 +17,18 @@ uint32_t Extend(std::vector<T>& items, uint32_t more) {
 
 }  // namespace
 
+void FileSum::Start(bool running_total) {
+  outline_.Clear();
+  running_total_ = running_total;
+  summaries_ = {};
+  begins_.clear();
+  counters_.clear();
+  sites_.clear();
+  values_.clear();
+  sorted_values_.clear();
+  inexactness_ = {};
+}
+
 absl::Status FileSum::Add(const GcdaFile& file, const std::string& name,
                           Weight weight) {
   AFDO_RETURN_IF_ERROR(outline_.Admit(file, name));
@@ -24,6 +36,8 @@ absl::Status FileSum::Add(const GcdaFile& file, const std::string& name,
   counters_.reserve(file.counters.size());
   for (const GcdaSummary& summary : file.summaries)
     summaries_.Add(summary, weight);
+  const bool of_many_runs =
+      !file.summaries.empty() && file.summaries[0].runs > 1;
   for (size_t i = 0; i < file.functions.size(); ++i) {
     uint32_t ours = outline_.functions()[i].records_begin;
     for (const CounterRecord& record : file.RecordsOf(file.functions[i])) {
@@ -33,7 +47,8 @@ absl::Status FileSum::Add(const GcdaFile& file, const std::string& name,
       const CounterKind& kind = *outline_.kinds()[record.index];
       if (kind.has_value_sites()) {
         if (begin == kNotStored) begin = Extend(sites_, size);
-        AddSites(kind.rule, file.CountersOf(record), weight, begin);
+        AddSites(kind.rule, file.CountersOf(record), weight, of_many_runs,
+                 begin);
       } else {
         if (begin == kNotStored) begin = Extend(counters_, size);
         AddCounters(kind.rule, file.CountersOf(record), weight, begin);
@@ -59,11 +74,12 @@ void FileSum::AddCounters(CounterRule rule, absl::Span<const Count> counters,
 }
 
 void FileSum::AddSites(CounterRule rule, absl::Span<const Count> counters,
-                       Weight weight, uint32_t site) {
+                       Weight weight, bool of_many_runs, uint32_t site) {
   for (; !counters.empty(); ++site) {
     counters = DecodeValueSite(rule, counters, scratch_);
     sites_[site].total.Add(scratch_.total, weight);
     sites_[site].lost |= scratch_.lost;
+    sites_[site].accumulates |= scratch_.lost && of_many_runs;
     for (const auto [value, count] : scratch_.values)
       values_[{site, value}].Add(count, weight);
   }
@@ -115,6 +131,8 @@ void FileSum::FinishRecord(uint32_t record, GcdaFile& file) {
            ++value) {
         scratch_.values.push_back({value->first.second, value->second});
       }
+      if (running_total_ || sites_[site].accumulates)
+        ChargeForOverflow(kind.rule, scratch_);
       EncodeValueSite(kind.rule, scratch_, file.counters);
     }
   } else {
@@ -137,6 +155,9 @@ Inexactness FileSum::Finish(GcdaFile& file) {
   file.Clear();
   file.header = outline_.header();
   file.summaries = summaries_.Finish();
+  inexactness_.sum_max_saturated = file.header.gcc() >= 9 &&
+                                   !file.summaries.empty() &&
+                                   file.summaries[0].sum_max > UINT32_MAX;
   file.indexes = outline_.indexes();
   for (const GcdaFunction& known : outline_.functions()) {
     GcdaFunction& function = file.functions.emplace_back(known);

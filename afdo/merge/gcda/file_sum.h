@@ -19,12 +19,17 @@ struct Inexactness {
   bool saturated = false;
   // Weights left fractions. Rounded counts may no longer balance at a block.
   bool rounded = false;
+  // GCC takes its threshold for hot code from sum_max.
+  bool sum_max_saturated = false;
 };
 
 // The weighted sum of one object's .gcda files. Nothing is rounded or cut
 // before Finish(), so the order of the files does not matter.
 class FileSum {
  public:
+  // Forgets all but its memory. A `running_total` will be added to again.
+  void Start(bool running_total);
+
   // Fails, and adds nothing, if `file` is from another build.
   absl::Status Add(const GcdaFile& file, const std::string& name,
                    Weight weight);
@@ -39,17 +44,19 @@ class FileSum {
   struct Site {
     WeightedCount total;
     bool lost = false;
+    bool accumulates = false;  // It was cut in an earlier round.
   };
   using SiteValue = std::pair<uint32_t, int64_t>;
 
   void AddCounters(CounterRule rule, absl::Span<const Count> counters,
                    Weight weight, uint32_t begin);
   void AddSites(CounterRule rule, absl::Span<const Count> counters,
-                Weight weight, uint32_t site);
+                Weight weight, bool of_many_runs, uint32_t site);
   Count Round(const WeightedCount& count);
   void FinishRecord(uint32_t record, GcdaFile& file);
 
   FileOutline outline_;
+  bool running_total_ = false;
   SummarySum summaries_;
   // For each of the outline's records, where it starts in counters_ or sites_.
   std::vector<uint32_t> begins_;

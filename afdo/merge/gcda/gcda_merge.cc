@@ -3,38 +3,87 @@
 #include <algorithm>
 #include <mutex>
 
+#include "absl/strings/str_cat.h"
 #include "afdo/base/parallel.h"
+#include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/inputs/weigh_inputs.h"
+#include "afdo/merge/gcda/for_build.h"
+#include "afdo/merge/gcda/multipliers.h"
+#include "afdo/merge/gcda/placement.h"
+#include "afdo/merge/gcda/stamps.h"
 #include "afdo/merge/gcda/survey.h"
 
 namespace afdo {
 
-absl::Status GcdaMerge::Plan(const GcdaScaling& scaling) {
-  if (scaling.scale && scaling.hottest_arc)
+absl::Status GcdaMerge::Plan() {
+  const GcdaScaling& scaling = own_.scaling;
+  if (scaling.scale && scaling.hottest_arc) {
     return absl::InvalidArgumentError(
         "--scale and --scale-to-max exclude each other");
-  AFDO_RETURN_IF_ERROR(WeighInputs(options_, set_, [&] {
-    AFDO_RETURN_IF_ERROR(catalog_.Build(options_));
+  }
+  AFDO_RETURN_IF_ERROR(WeighInputs(options_, catalog_.inputs(), [&] {
+    AFDO_RETURN_IF_ERROR(Place());
     return options_.needs_survey() || options_.describe_inputs
-               ? SurveyGcda(catalog_, options_, inputs_)
+               ? Survey()
                : absl::OkStatus();
   }));
-  catalog_.Prune();
-  AFDO_RETURN_IF_ERROR(ScaleWeights(scaling.scale.value_or(1)));
-  if (!scaling.hottest_arc.has_value()) return absl::OkStatus();
+  catalog_.Index();
+  if (own_.target.build.empty() && !options_.keep_paths)
+    AFDO_RETURN_IF_ERROR(CheckForTwins(catalog_, warnings_));
+  if (scaling.hottest_arc) return ScaleToHottestArc(*scaling.hottest_arc);
+  if (scaling.scale) return ScaleWeights(*scaling.scale);
+  // A total must keep its scale, or each round would count for less.
+  return own_.running_total ? absl::OkStatus() : MakeWeightsWhole();
+}
 
-  std::mutex mutex;
-  double hottest = 0;
-  AFDO_RETURN_IF_ERROR(SumEachFile([](size_t, const GcdaFile&) {},
-                                   [&](size_t, FileSum& sum, GcdaFile&) {
-                                     const double arc = sum.HottestArc();
-                                     const std::lock_guard lock(mutex);
-                                     hottest = std::max(hottest, arc);
-                                     return absl::OkStatus();
-                                   }));
-  return ScaleWeights(
-      hottest == 0 ? 1 : static_cast<double>(*scaling.hottest_arc) / hottest);
+absl::Status GcdaMerge::Place() {
+  AFDO_RETURN_IF_ERROR(catalog_.Build(options_));
+  AFDO_RETURN_IF_ERROR(CheckLoneFilesAgree(catalog_));
+  MapPlaces(own_.path_prefixes, catalog_);
+  if (!own_.target.build.empty()) {
+    AFDO_RETURN_IF_ERROR(
+        MatchToBuild(own_.target.build, options_, catalog_, warnings_));
+  }
+  return CheckTotalStays(catalog_);
+}
+
+absl::Status GcdaMerge::Survey() {
+  if (std::exchange(surveyed_, true)) return absl::OkStatus();
+  catalog_.Index();
+  return SurveyGcda(catalog_, options_, inputs_);
+}
+
+absl::Status GcdaMerge::MakeWeightsWhole() {
+  std::vector<InputReport*> used;
+  std::vector<double> weights;
+  for (InputReport& input : inputs_) {
+    if (!input.used()) continue;
+    multiplied_ |= input.weight.fraction != 0;
+    used.push_back(&input);
+    weights.push_back(input.weight.ToDouble());
+  }
+  if (!multiplied_) return absl::OkStatus();
+  std::optional<std::vector<double>> multipliers = WholeMultipliers(weights);
+  // Below this, only counts of days of running could pass the limit.
+  constexpr double kHarmless = 0x1p12;
+  if (std::ranges::max(*multipliers) > kHarmless) {
+    AFDO_RETURN_IF_ERROR(Survey());
+    std::vector<double> samples;
+    samples.reserve(used.size());
+    for (const InputReport* input : used)
+      samples.push_back(static_cast<double>(input->samples));
+    if (!MultipliersFit(*multipliers, samples))
+      multipliers = CoarseMultipliers(weights, samples);
+  }
+  if (!multipliers) {
+    return absl::OutOfRangeError(
+        "the counts are too large for whole multipliers in the ratios of the "
+        "weights; --scale 1 rounds them instead");
+  }
+  for (size_t i = 0; i < used.size(); ++i)
+    used[i]->weight = {static_cast<uint64_t>((*multipliers)[i])};
+  return absl::OkStatus();
 }
 
 absl::Status GcdaMerge::ScaleWeights(double factor) {
@@ -44,59 +93,100 @@ absl::Status GcdaMerge::ScaleWeights(double factor) {
   return absl::OkStatus();
 }
 
+absl::Status GcdaMerge::ScaleToHottestArc(Count wanted) {
+  std::mutex mutex;
+  double hottest = 0;
+  AFDO_RETURN_IF_ERROR(SumEachFile(
+      [&](size_t, FileSum& sum, absl::Span<const Added>, GcdaFile&) {
+        const double arc = sum.HottestArc();
+        const std::lock_guard lock(mutex);
+        hottest = std::max(hottest, arc);
+        return absl::OkStatus();
+      }));
+  return ScaleWeights(hottest == 0 ? 1 : static_cast<double>(wanted) / hottest);
+}
+
 std::vector<std::string> GcdaMerge::paths() const {
   std::vector<std::string> paths(catalog_.size());
-  for (size_t i = 0; i < paths.size(); ++i) paths[i] = catalog_.PathOf(i);
+  for (size_t i = 0; i < paths.size(); ++i)
+    paths[i] = std::string(catalog_.PathOf(i));
   return paths;
 }
 
-absl::Status GcdaMerge::SumEachFile(OnAdded on_added, OnSummed on_summed) {
+absl::Status GcdaMerge::SumEachFile(OnSummed on_summed) {
+  struct alignas(64) Scratch {
+    GcdaFile file;
+    bool has_counts;
+    FileSum sum;
+    std::vector<Added> added;
+  };
+  std::vector<Scratch> scratch(options_.jobs);
   // Threads share out the files, or if there is only one, its copies.
   const int readers = catalog_.size() == 1 ? options_.jobs : 1;
-  std::vector<GcdaFile> files(options_.jobs);
-  return TryParallelFor(
-      catalog_.size(), options_.jobs, [&](size_t index, int worker) {
-        const std::vector<GcdaCatalog::Copy> copies = catalog_.CopiesOf(index);
-        FileSum sum;
-        const auto read = [&](size_t i, int reader) {
-          return catalog_.Read(copies[i], files[worker + reader]);
-        };
-        const auto add = [&](size_t i, int reader) {
-          const GcdaFile& file = files[worker + reader];
-          AFDO_RETURN_IF_ERROR(sum.Add(file, catalog_.NameOf(copies[i]),
-                                       inputs_[copies[i].input].weight));
-          on_added(copies[i].input, file);
-          return absl::OkStatus();
-        };
-        AFDO_RETURN_IF_ERROR(
-            ParallelPipeline(copies.size(), readers, read, add));
-        return on_summed(index, sum, files[worker]);
-      });
+  const auto sum_file = [&](size_t index, int worker) {
+    const absl::Span<const GcdaCatalog::Copy> copies = catalog_.CopiesOf(index);
+    Scratch& own = scratch[worker];
+    own.sum.Start(own_.running_total);
+    own.added.clear();
+    const auto read = [&](size_t i, int reader) {
+      Scratch& into = scratch[worker + reader];
+      AFDO_ASSIGN_OR_RETURN(into.has_counts,
+                            catalog_.Read(copies[i], into.file));
+      return absl::OkStatus();
+    };
+    const auto add = [&](size_t i, int reader) {
+      if (!scratch[worker + reader].has_counts) return absl::OkStatus();
+      const GcdaFile& file = scratch[worker + reader].file;
+      own.added.push_back(
+          {copies[i].input, file.header.stamp, file.FunctionCount()});
+      return own.sum.Add(file, catalog_.NameOf(copies[i]),
+                         inputs_[copies[i].input].weight);
+    };
+    AFDO_RETURN_IF_ERROR(ParallelPipeline(copies.size(), readers, read, add));
+    return own.added.empty() ? absl::OkStatus()
+                             : on_summed(index, own.sum, own.added, own.file);
+  };
+  return TryParallelFor(catalog_.size(), options_.jobs, sum_file);
+}
+
+void GcdaMerge::WarnOfEmptyFiles() {
+  std::vector<std::string> names;
+  for (const GcdaCatalog::Copy copy : catalog_.empty_copies()) {
+    if (inputs_[copy.input].used()) names.push_back(catalog_.NameOf(copy));
+  }
+  if (!names.empty()) warnings_.push_back(DescribeEmptyFiles(names));
 }
 
 absl::StatusOr<Inexactness> GcdaMerge::Run(Consumer consume) {
-  size_t copies = 0;
-  for (size_t i = 0; i < catalog_.size(); ++i)
-    copies += catalog_.CopiesOf(i).size();
   std::mutex mutex;
-  size_t added = 0;
+  size_t done = 0;
   Inexactness all;
-  const auto count = [&](size_t input, const GcdaFile& file) {
-    const uint64_t functions = file.FunctionCount();
-    const std::lock_guard lock(mutex);
-    inputs_[input].functions += functions;
-    options_.on_progress(Share(++added, copies));
-  };
-  const auto finish = [&](size_t index, FileSum& sum, GcdaFile& file) {
+  StampTally stamps(inputs_.size());
+  const auto finish = [&](size_t index, FileSum& sum,
+                          absl::Span<const Added> added, GcdaFile& file) {
     const Inexactness inexactness = sum.Finish(file);
+    const auto [least, most] = std::ranges::minmax(added, {}, &Added::stamp);
+    file.header.stamp = own_.target.first_stamp ? added[0].stamp : most.stamp;
     AFDO_RETURN_IF_ERROR(consume(index, file));
     const std::lock_guard lock(mutex);
+    for (const Added& copy : added) {
+      inputs_[copy.input].functions += copy.functions;
+      if (least.stamp != most.stamp)
+        stamps.Add(copy.input, copy.stamp == file.header.stamp);
+    }
     all.saturated |= inexactness.saturated;
     all.rounded |= inexactness.rounded;
+    all.sum_max_saturated |= inexactness.sum_max_saturated && multiplied_;
+    options_.on_progress(Share(++done, catalog_.size()));
     return absl::OkStatus();
   };
-  AFDO_RETURN_IF_ERROR(SumEachFile(count, finish));
+  AFDO_RETURN_IF_ERROR(SumEachFile(finish));
   for (size_t i = 0; i < inputs_.size(); ++i) options_.on_input_done(i);
+  WarnOfEmptyFiles();
+  if (std::optional<std::string> text = stamps.Describe(inputs_);
+      text && !own_.target.first_stamp) {
+    warnings_.push_back(*std::move(text));
+  }
   return all;
 }
 

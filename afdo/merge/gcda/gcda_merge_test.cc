@@ -34,8 +34,8 @@ absl::StatusOr<GcdaTree> Merge(const std::vector<MergeInput>& inputs,
                                const GcdaScaling& scaling = {}) {
   AFDO_ASSIGN_OR_RETURN(InputSet found,
                         FindInputs(inputs, options, Kind::kGcda));
-  GcdaMerge merge(found, options);
-  AFDO_RETURN_IF_ERROR(merge.Plan(scaling));
+  GcdaMerge merge(found, options, {scaling});
+  AFDO_RETURN_IF_ERROR(merge.Plan());
   const std::vector<std::string> paths = merge.paths();
   GcdaTree tree;
   std::mutex mutex;
@@ -273,9 +273,10 @@ TEST_F(GcdaMergeTest, AFileThatSomeTreesLackIsCarriedOverWeighted) {
 
 TEST_F(GcdaMergeTest, RoundsOnceAndNeverToZero) {
   const std::vector<MergeInput> inputs(1000, Put("a", Arcs({{3, 0}}), 0.001));
-  EXPECT_THAT(Unwrap(Merge(inputs, {.jobs = 3})).at("").counters,
+  EXPECT_THAT(Unwrap(Merge(inputs, {.jobs = 3}, {.scale = 1})).at("").counters,
               ElementsAre(3, 0));
-  EXPECT_THAT(Unwrap(Merge({inputs[0]})).at("").counters, ElementsAre(1, 0));
+  EXPECT_THAT(Unwrap(Merge({inputs[0]}, {}, {.scale = 1})).at("").counters,
+              ElementsAre(1, 0));
 }
 
 TEST_F(GcdaMergeTest, SumsSaturate) {

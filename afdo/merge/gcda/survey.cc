@@ -30,24 +30,26 @@ struct Agreement {
 };
 
 absl::Status SurveyInput(const GcdaCatalog& catalog,
-                         const MergeOptions& options, size_t index,
+                         const MergeOptions& options, uint32_t index,
                          std::vector<Agreement>& agreements,
                          InputReport& input) {
-  std::vector<Copy> copies;
-  for (size_t file = 0; file < catalog.size(); ++file)
-    catalog.AppendCopies(file, index, copies);
+  if (!input.used()) return absl::OkStatus();
   TreeDigest tree;
   GcdaFile file;
-  for (const Copy& copy : copies) {
+  for (Copy copy = {index, 0}; copy.item < catalog.ItemsOf(index);
+       ++copy.item) {
     Digest digest;
-    AFDO_RETURN_IF_ERROR(
+    AFDO_ASSIGN_OR_RETURN(
+        const bool has_counts,
         catalog.Read(copy, file, options.describe_inputs ? &digest : nullptr));
     if (options.describe_inputs)
-      tree.Add(catalog.PathOf(copy.file), digest.size(), digest.Sha256Hex());
+      tree.Add(std::string(catalog.OwnPathOf(copy)), digest.size(),
+               digest.Sha256Hex());
+    if (!has_counts || catalog.IsDropped(copy)) continue;
     if (input.format_name.empty()) input.format_name = file.header.FormatName();
     input.samples += file.ArcTotal();
     if (options.failure_mode != FailureMode::kAny)
-      agreements[copy.file].Add(FileOutline::Fingerprint(file));
+      agreements[catalog.FileOf(copy)].Add(FileOutline::Fingerprint(file));
   }
   // The catalog has described what it holds.
   if (input.sha256.empty()) {
@@ -65,7 +67,9 @@ absl::Status SettleDispute(const GcdaCatalog& catalog, size_t index,
   absl::flat_hash_map<uint64_t, std::pair<size_t, WideCount>> support;
   GcdaFile file;
   for (const Copy& copy : catalog.CopiesOf(index)) {
-    AFDO_RETURN_IF_ERROR(catalog.Read(copy, file));
+    if (!inputs[copy.input].used()) continue;
+    AFDO_ASSIGN_OR_RETURN(const bool has_counts, catalog.Read(copy, file));
+    if (!has_counts) continue;
     copies.emplace_back(FileOutline::Fingerprint(file), copy);
     auto& [votes, samples] = support[copies.back().first];
     ++votes;
@@ -79,7 +83,7 @@ absl::Status SettleDispute(const GcdaCatalog& catalog, size_t index,
   FileOutline outline;
   for (const auto& [fingerprint, copy] : copies) {
     if (!inputs[copy.input].used()) continue;
-    AFDO_RETURN_IF_ERROR(catalog.Read(copy, file));
+    AFDO_RETURN_IF_ERROR(catalog.Read(copy, file).status());
     AFDO_RETURN_IF_ERROR(LeaveOutIfFailed(
         outline.Admit(file, catalog.NameOf(copy)), mode, inputs[copy.input]));
   }
