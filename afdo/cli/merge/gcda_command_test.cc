@@ -143,14 +143,12 @@ TEST_F(GcdaCommandTest, AFullTableAdmitsATargetThatKeepsComing) {
     afdo_merge -q -o total total run; afdo_merge -q -o next staged run; mv next staged
     done)"),
               Succeeds());
-  // The first rounds wear the old targets down. Outside a running total, the
-  // very first is a plain cut.
-  for (const auto& [name, rounds] : {std::pair{"total", 19}, {"staged", 18}}) {
+  // The first round is a plain cut, and the second wears the old targets down.
+  for (const char* name : {"total", "staged"}) {
     const GcdaFile file = Unwrap(LoadGcdaTree(Path(name))).at("");
     const ValueSite site = file.ValueSitesOf(file.records.at(0)).at(0);
     EXPECT_EQ(site.total, 3200 + 20 * 90);
-    EXPECT_THAT(site.values,
-                ::testing::ElementsAre(ValueCount{77, Count{90} * rounds}));
+    EXPECT_THAT(site.values, ::testing::ElementsAre(ValueCount{77, 18 * 90}));
   }
 }
 
@@ -315,7 +313,7 @@ TEST_F(GcdaCommandTest, FilesThatWereMovedInGoBackAfterAFailure) {
   // While the merge waits, a directory takes the name of its last file.
   const RunResult result = Run(R"(
     touch sum/notes; cp -R sum old; mkfifo pipe; ln -s ../pipe c/z.gcda
-    mkdir c/new; cp a/main.gcda c/new
+    mkdir c/new; cp a/main.gcda c/new/other.gcda
     afdo_merge -o sum c & exec 3>pipe
     mkdir sum/z.gcda; cat a/main.gcda >&3; exec 3>&-; wait $!)");
   EXPECT_THAT(result, IsRefusedWith("sum/z.gcda: cannot replace"));

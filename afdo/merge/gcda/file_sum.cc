@@ -36,8 +36,10 @@ absl::Status FileSum::Add(const GcdaFile& file, const std::string& name,
   counters_.reserve(file.counters.size());
   for (const GcdaSummary& summary : file.summaries)
     summaries_.Add(summary, weight);
+  // A fading total may never count more than one run.
   const bool of_many_runs =
-      !file.summaries.empty() && file.summaries[0].runs > 1;
+      (!file.summaries.empty() && file.summaries[0].runs > 1) ||
+      (running_total_ && weight.fraction != 0);
   for (size_t i = 0; i < file.functions.size(); ++i) {
     uint32_t ours = outline_.functions()[i].records_begin;
     for (const CounterRecord& record : file.RecordsOf(file.functions[i])) {
@@ -79,7 +81,10 @@ void FileSum::AddSites(CounterRule rule, absl::Span<const Count> counters,
     counters = DecodeValueSite(rule, counters, scratch_);
     sites_[site].total.Add(scratch_.total, weight);
     sites_[site].lost |= scratch_.lost;
-    sites_[site].accumulates |= scratch_.lost && of_many_runs;
+    // Before GCC 10, a table does not tell whether it was cut.
+    sites_[site].accumulates |=
+        of_many_runs &&
+        (scratch_.lost || (running_total_ && outline_.header().gcc() < 10));
     for (const auto [value, count] : scratch_.values)
       values_[{site, value}].Add(count, weight);
   }
@@ -131,8 +136,7 @@ void FileSum::FinishRecord(uint32_t record, GcdaFile& file) {
            ++value) {
         scratch_.values.push_back({value->first.second, value->second});
       }
-      if (running_total_ || sites_[site].accumulates)
-        ChargeForOverflow(kind.rule, scratch_);
+      if (sites_[site].accumulates) ChargeForOverflow(kind.rule, scratch_);
       EncodeValueSite(kind.rule, scratch_, file.counters);
     }
   } else {
