@@ -122,6 +122,20 @@ TEST(TwinsTest, TellsMovedTreesFromProgramsThatShareASource) {
       Across({{"a/lib.gcda", {0, 1}, lib}, {"b/lib.gcda", {1, 2}, lib}}));
 }
 
+TEST(TwinsTest, CheckoutsNeedShareOnlyALibrary) {
+  const auto are_checkouts = [](const char* own, const char* other) {
+    return Across({{"1/b/lib.gcda", {0}, Object({1, 2})},
+                   {own, {0}, Object({3})},
+                   {"2/b/lib.gcda", {1}, Object({1, 2})},
+                   {other, {1}, Object({4})}})
+        .value()
+        .most;
+  };
+  EXPECT_TRUE(are_checkouts("1/b/test1.gcda", "2/b/test2.gcda"));
+  EXPECT_FALSE(are_checkouts("1/b/main.gcda", "2/b/main.gcda"));
+  EXPECT_FALSE(are_checkouts("app.gcda", "2/b/test2.gcda"));
+}
+
 TEST(TwinsTest, OneTreeRepeatsItselfOnlyIfAllOfItsBranchesDo) {
   const auto same = [](size_t) { return Object({1}); };
   EXPECT_THAT(

@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
+#include "absl/strings/match.h"
 #include "gcov_model/gcda/function_match.h"
 #include "gcov_model/gcda/object_path.h"
 
@@ -54,6 +55,17 @@ class TwinFinder {
     common_ = std::ranges::count_if(paths, [&](const HeldPath& path) {
       return path.holders.size() == sizes_.size();
     });
+    for (const HeldPath& path : paths) {
+      if (path.holders.size() == sizes_.size()) continue;
+      for (const uint32_t holder : path.holders) {
+        absl::string_view& start =
+            starts_.emplace(holder, path.path).first->second;
+        start = {
+            start.begin(),
+            static_cast<size_t>(std::ranges::mismatch(start, path.path).in1 -
+                                start.begin())};
+      }
+    }
   }
 
   // Compares each with the first that has its flow, or else the first of all,
@@ -77,8 +89,9 @@ class TwinFinder {
           by_flow.emplace(HashOfFlow(*notes), firsts.size());
       if (!firsts.empty()) {
         const auto& [first, other] = firsts[is_new ? 0 : known->second];
-        if (IsSameCode(*notes, other) &&
-            !ShareAHolder(paths_[first], paths_[index])) {
+        if (!IsSameCode(*notes, other)) {
+          clashes_.insert(Unordered(RootsOf(first, index)));
+        } else if (!ShareAHolder(paths_[first], paths_[index])) {
           Add(first, index, IsSameObject(*notes, other));
         }
       }
@@ -98,7 +111,8 @@ class TwinFinder {
       const size_t smaller =
           std::min(sizes_.at(holders.first), sizes_.at(holders.second)) -
           common_;
-      if (2 * pair.twins <= smaller) continue;
+      if (2 * pair.twins <= smaller && (everywhere || !AreCheckouts(pair)))
+        continue;
       if (!twins.most) twins = {pair.kept, pair.moved, true, true};
       twins.all &= pair.twins >= smaller;
       joinable &= pair.joinable;
@@ -133,12 +147,37 @@ class TwinFinder {
     Prefixes prefixes;
   };
 
+  using Roots = std::pair<absl::string_view, absl::string_view>;
+
+  static Roots Unordered(Roots roots) {
+    return std::minmax(roots.first, roots.second);
+  }
+
+  // What comes before the end that two paths share.
+  Roots RootsOf(size_t first, size_t second) const {
+    const absl::string_view a = paths_[first].path;
+    const absl::string_view b = paths_[second].path;
+    const size_t end = SharedEnd(a, b);
+    return {a.substr(0, a.size() - end), b.substr(0, b.size() - end)};
+  }
+
+  // Jobs that each ran their own tests may share only a library. But each tree
+  // then lies under one root, with the same directories and no clash below it.
+  bool AreCheckouts(const Pair& pair) const {
+    const Roots roots = RootsOf(pair.kept, pair.moved);
+    const auto is_root = [&](absl::string_view root, const HeldPath& twin) {
+      return absl::StartsWith(starts_.at(twin.holders[0]), root) &&
+             twin.path.size() > root.size() + ObjectName(twin.path).size();
+    };
+    return is_root(roots.first, paths_[pair.kept]) &&
+           is_root(roots.second, paths_[pair.moved]) &&
+           !clashes_.contains(Unordered(roots));
+  }
+
   void Add(size_t kept, size_t moved, bool same_object) {
     const absl::string_view old_path = paths_[moved].path;
     const absl::string_view new_path = paths_[kept].path;
-    const size_t end = SharedEnd(old_path, new_path);
-    const absl::string_view from = old_path.substr(0, old_path.size() - end);
-    const absl::string_view to = new_path.substr(0, new_path.size() - end);
+    const auto [to, from] = RootsOf(kept, moved);
     if (AreOfTwoTargets(from, to)) return;
     Pair& pair = pairs_
                      .try_emplace(std::minmax(paths_[kept].holders[0],
@@ -157,6 +196,10 @@ class TwinFinder {
   const std::optional<uint32_t> fixed_;
   absl::flat_hash_map<uint32_t, size_t> sizes_;  // Of each tree.
   size_t common_ = 0;
+  // What each tree's own paths all start with.
+  absl::flat_hash_map<uint32_t, absl::string_view> starts_;
+  // Under these, one path has different code.
+  absl::flat_hash_set<Roots> clashes_;
   std::map<std::pair<uint32_t, uint32_t>, Pair> pairs_;
 };
 

@@ -29,8 +29,8 @@ struct Twins {
   // One pair, as indexes into the paths.
   size_t kept = 0;
   size_t moved = 0;
-  // Whether twins make up most, or all, of a tree. A few are rather sources
-  // that different programs share.
+  // Whether the trees are of one program: twins make up most of one, or they
+  // are laid out as two checkouts are. And whether they make up all of it.
   bool most = false;
   bool all = false;
   // The old and new prefixes that join them. Empty if that is not enough.

@@ -9,6 +9,7 @@ namespace {
 
 using ::testing::AllOf;
 using ::testing::ContainsRegex;
+using ::testing::Field;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -20,9 +21,7 @@ static void seldom(void) { sink += 2; }
 void (*volatile target)(void);
 void aim(int first) { target = first ? often : seldom; }
 __attribute__((noinline)) void sort(int i) {
-  if (i % 3 == 0) sink = 3;
-  else if (i % 3 == 1) sink = 4;
-  if (i % 7 < 3) { if (i % 7 == 0) sink = 5; else if (i % 7 == 1) sink = 6; }
+  if (i % 3 == 0) sink = 3; else if (i % 3 == 1) sink = 4; else sink = 5;
 }
 )";
 
@@ -217,29 +216,42 @@ TEST_P(GccTreesTest, FractionsSharesAndAgesBuildWithoutCorrection) {
     compile job relative $FLAGS
     run job 2026-01-01 1000 7; run job 2026-01-04 100 31)"),
               Succeeds());
-  // Of the other options, the weights are 1007:131, and 1 to the root of 2.
+  // The root of 2 is close enough to 41/29. Shares depend on the compiler's
+  // arcs, so they are checked against the manifest.
   for (const auto& [option, calls] :
        {std::pair{"-w 0.75,0.25", "3100 52\n"},
-        std::pair{"--normalize", "23000 3191\n"},
-        std::pair{"--half-life 6", "33100 1474\n"}}) {
-    EXPECT_EQ(Output(absl::StrCat(
-                  "afdo_merge -q -o m 2026-* 2>&1 ", option,
-                  "; compile job relative $FLAGS; afdo_merge -o n m "
-                  "--for-build ci/job/build; calls job n;"
-                  "use job m; compile job relative -O2 -fprofile-use")),
-              calls);
+        std::pair{"--half-life 6", "33100 1474\n"},
+        std::pair{"--normalize --manifest m.json", ""}}) {
+    EXPECT_THAT(
+        Do(absl::StrCat(
+            "afdo_merge -q -o m 2026-* ", option,
+            "; calls job m; compile job relative -O2 -fprofile-use")),
+        AllOf(Succeeds(), Field(&RunResult::err, Not(HasSubstr("afdo_merge"))),
+              Field(&RunResult::out, ::testing::EndsWith(calls))));
   }
+  EXPECT_EQ(Output(R"(awk '/"samples"/ {s[i++] = $2} /"weight"/ {w[j++] = $2}
+    END {r = s[0] * w[0] / s[1] / w[1]; print (r > 0.999 && r < 1.001)}' m.json)"),
+            "1\n");
 }
 
 TEST_P(GccTreesTest, TheCheckFindsTheImbalanceThatTheCompilerRejects) {
-  // Each of the first arms rounds up to 1, and so does their sum.
+  // Every arm that ran rounds to 1. So one switch ran once and the other four
+  // times, and whichever is found by subtraction, one function is wrong.
+  Write("src/calc.c", R"(volatile int sink;
+    #define PICK(n) if (n == 0) sink = 0; else if (n == 1) sink = 1; \
+                    else if (n == 2) sink = 2; else sink = 3;
+    volatile int zero;
+    void aim(int first) { static int i; int a = zero, b = i++ % 4; PICK(a) PICK(b) }
+    void sort(int i) { int a = i % 4, b = zero; PICK(a) PICK(b) }
+    void nothing(void) {}
+    void (*volatile target)(void) = nothing;)");
   ASSERT_THAT(Do(R"(
     compile job relative $FLAGS; run job exact 21 0
     afdo_merge -o rounded exact --scale 0.01
     afdo_show --check exact --notes ci)"),
               Succeeds());
   EXPECT_THAT(Do("afdo_show --check rounded --notes ci").out,
-              AllOf(HasSubstr("unbalanced-counts"), HasSubstr("sort (")));
+              ContainsRegex("unbalanced-counts.*(aim|sort) \\(../src/calc.c:"));
   EXPECT_THAT(Do("use job rounded; compile job relative -O2 -fprofile-use").err,
               HasSubstr("corrupted profile info"));
   EXPECT_THAT(Do("compile job relative $FLAGS; use job exact;"

@@ -171,6 +171,20 @@ TEST_F(CheckTest, ChecksLlvmAndGcdaProfiles) {
                     HasSubstr("cannot repair"), HasSubstr("status 1")));
 }
 
+TEST_F(CheckTest, ATreeMustBeOfOneMinorRelease) {
+  const std::string tree = Runfile("testdata/gcda/gcc12/ab");
+  // The version is "B22*", backwards.
+  ASSERT_THAT(Run(absl::StrCat("cp -RL '", tree, R"(' t; chmod -R u+w t
+    printf 3 | dd of=t/main.gcda bs=1 seek=5 conv=notrunc)")),
+              Succeeds());
+  for (const char* options : {"", "--gcc 12"}) {
+    const RunResult result = Run(absl::StrCat("afdo_show --check t ", options));
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.out, AllOf(HasSubstr("GCC 12.2 ignores"),
+                                  HasSubstr("main.gcda (GCC 12.3)")));
+  }
+}
+
 TEST_F(CheckTest, BinaryMeasuresTheSamplesOfFunctionsThatRemain) {
   Write("app.c",
         "int variable; int puts(const char*);\n"
