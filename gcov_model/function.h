@@ -83,6 +83,9 @@ struct Record {
 
 // What only some LLVM profiles know about a body.
 struct BodyExtras {
+  // The attribute of an inlined body whose counts its own function has too.
+  static constexpr uint32_t kDuplicate = 4;
+  bool is_duplicate() const { return (attributes & kDuplicate) != 0; }
   uint64_t checksum = 0;  // Of the pseudo-probe graph; 0 is unknown.
   uint32_t attributes = 0;
 

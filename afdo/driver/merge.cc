@@ -90,11 +90,10 @@ class Driver {
         return absl::InvalidArgumentError(
             path + " is given twice, but can be read only once");
       const std::string& other = first->second->path();
-      report_.warnings.push_back(path +
-                                 (other == path
-                                      ? " is given twice"
-                                      : " is the same file as " + other) +
-                                 ", and counts twice");
+      report_.warnings.push_back(absl::StrCat(
+          path,
+          other == path ? " is given twice" : " is the same file as " + other,
+          ", and counts twice"));
     }
     request_.on_start(inputs_.reports, bytes);
     return absl::OkStatus();

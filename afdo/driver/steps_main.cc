@@ -9,6 +9,7 @@
 #include "afdo/merge/merge_files.h"
 #include "afdo/transform/shape.h"
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
 absl::Status Sum(const char* output, std::vector<afdo::MergeInput> inputs) {
   const int jobs = afdo::AvailableJobs();
   AFDO_ASSIGN_OR_RETURN(auto merged, afdo::MergeFiles(inputs, {.jobs = jobs}));

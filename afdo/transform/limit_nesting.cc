@@ -14,7 +14,9 @@ namespace afdo {
 namespace {
 
 // Cuts a tree above every body whose depth is a multiple of `levels + 1`.
-std::vector<Function> Cut(Function function, uint32_t levels) {
+// Leaves out a piece that is marked as a duplicate of a function that `exists`.
+std::vector<Function> Cut(Function function, uint32_t levels,
+                          const std::vector<bool>& exists) {
   std::vector<uint32_t> depths;
   InlineDepths(function, depths);
   std::vector<Function> pieces;
@@ -78,6 +80,15 @@ std::vector<Function> Cut(Function function, uint32_t levels) {
         Record::Target(call.index, records[i].symbol(), entries[i]));
     if (!function.extras.empty()) pieces[call.piece].extras.emplace_back();
   }
+  if (function.extras.empty()) return pieces;
+  pieces.erase(std::remove_if(pieces.begin() + 1, pieces.end(),
+                              [&](const Function& piece) {
+                                return piece.extras[0].is_duplicate() &&
+                                       exists[piece.symbol()];
+                              }),
+               pieces.end());
+  for (Function& piece : pieces)
+    piece.extras[0].attributes &= ~BodyExtras::kDuplicate;
   return pieces;
 }
 
@@ -85,10 +96,13 @@ std::vector<Function> Cut(Function function, uint32_t levels) {
 
 absl::Status LimitNesting(Profile& profile, uint32_t levels, int jobs) {
   if (levels == 0) AFDO_RETURN_IF_ERROR(JoinContexts(profile, jobs));
+  std::vector<bool> exists(profile.symbols.size());
+  for (const Function& function : profile.functions)
+    exists[function.symbol()] = true;
   if (profile.llvm.probe_based) {
     // Cuts ahead of the sum, since it takes all pieces to tell which add up.
     for (Function& function : std::exchange(profile.functions, {})) {
-      std::ranges::move(Cut(std::move(function), levels),
+      std::ranges::move(Cut(std::move(function), levels, exists),
                         std::back_inserter(profile.functions));
     }
     RenameNamesakes(profile.functions, profile.symbols);
@@ -97,7 +111,7 @@ absl::Status LimitNesting(Profile& profile, uint32_t levels, int jobs) {
   AFDO_RETURN_IF_ERROR(
       TryForEachFunction(profile, jobs, [&](size_t index, int) {
         for (const Function& piece :
-             Cut(std::move(profile.functions[index]), levels)) {
+             Cut(std::move(profile.functions[index]), levels, exists)) {
           AFDO_RETURN_IF_ERROR(sum.Add(piece, Weight()));
         }
         return absl::OkStatus();

@@ -33,9 +33,9 @@ std::vector<FileId> BestMatchingFiles(
   for (const Function& function : profile.functions) {
     for (const Record& record : absl::MakeSpan(function.records).subspan(1)) {
       const SymbolId owner = function.records[record.parent].symbol();
-      if (record.is_target() ||
-          !(wanted[owner] || (record.parent == 0 && is_homeless[owner])))
-        continue;
+      const bool compared =
+          wanted[owner] || (record.parent == 0 && is_homeless[owner]);
+      if (record.is_target() || !compared) continue;
       bodies[owner].locations.insert(record.location);
       if (record.is_position()) bodies[owner].samples += record.count;
     }

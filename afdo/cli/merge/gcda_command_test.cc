@@ -133,6 +133,17 @@ std::string CallSite(const std::vector<ValueCount>& targets) {
   return std::string(EncodeGcda(file, buffer));
 }
 
+TEST_F(GcdaCommandTest, ARunningTotalFadesTo1) {
+  Write("total", CallSite({{111, 5}}));
+  Write("new", CallSite({{222, 100}}));
+  ASSERT_THAT(
+      Check("for i in {1..4}; do afdo_merge -o total -w 0.9,1 total new; done"),
+      Succeeds());
+  const GcdaFile total = Unwrap(LoadGcdaTree(Path("total"))).at("");
+  EXPECT_THAT(absl::MakeSpan(total.counters).last(4),
+              ::testing::ElementsAre(222, 344, 111, 1));
+}
+
 TEST_F(GcdaCommandTest, AFullTableAdmitsATargetThatKeepsComing) {
   std::vector<ValueCount> targets;
   for (int64_t id = 1; id <= 32; ++id) targets.push_back({id, 100});

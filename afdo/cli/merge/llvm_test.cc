@@ -312,6 +312,14 @@ TEST_F(LlvmCommandTest, WritesASplitLayout) {
               IsRefusedWith("cannot have a split layout"));
 }
 
+TEST_F(LlvmCommandTest, FlatteningDoesNotAddADuplicateToItsBase) {
+  Write("nested",
+        "f:8:1\n 1: 3\n 2: g:5\n  1: 5\n  !Attributes: 4\ng:7:7\n 1: 7\n");
+  EXPECT_EQ(Text("nested --flatten"), "g:7:7\n 1: 7\nf:3:1\n 1: 3\n");
+  EXPECT_EQ(Text("nested --flatten --no-function g"),
+            "g:5:5\n 1: 5\nf:3:1\n 1: 3\n");
+}
+
 TEST_F(LlvmCommandTest, FlatteningKeepsNamesakesApart) {
   const std::string flat =
       "init:50:20\n 1: 20\n 2: 30\n !CFGChecksum: 22\n"

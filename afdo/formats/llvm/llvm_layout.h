@@ -48,9 +48,8 @@ inline constexpr uint64_t kOffsetsOrdered = OwnFlag(0);
 inline constexpr uint64_t kMetadataChecksums = OwnFlag(0);
 inline constexpr uint64_t kMetadataAttributes = OwnFlag(1);
 
-// Bits of a body's attributes.
+// A bit of a body's attributes.
 inline constexpr uint32_t kShouldBeInlined = 2;
-inline constexpr uint32_t kDuplicatedIntoBase = 4;
 
 inline constexpr absl::string_view kChecksumLabel = "!CFGChecksum:";
 inline constexpr absl::string_view kAttributesLabel = "!Attributes:";

@@ -10,10 +10,6 @@
 namespace afdo {
 namespace {
 
-bool IsDuplicate(const BodyExtras& extras) {
-  return (extras.attributes & llvm::kDuplicatedIntoBase) != 0;
-}
-
 // The sum of the records that the summary counts.
 Function SumOfCounted(const std::vector<const Function*>& contexts) {
   Count head_count = 0;
@@ -22,7 +18,7 @@ Function SumOfCounted(const std::vector<const Function*>& contexts) {
   for (const Function* context : contexts) {
     Function counted = *context;
     RemoveRecords(counted, [&](uint32_t i) {
-      return !context->extras.empty() && IsDuplicate(context->extras[i]);
+      return !context->extras.empty() && context->extras[i].is_duplicate();
     });
     head_count = SaturatingAdd(head_count, counted.head_count);
     records.Add(
@@ -39,7 +35,7 @@ Statistics SummarizeForLlvm(const Profile& profile, int jobs) {
   Statistics plain = Summarize(profile, kMaxCount, jobs);
   if (!profile.llvm.context_sensitive &&
       std::ranges::none_of(profile.functions, [](const Function& function) {
-        return std::ranges::any_of(function.extras, IsDuplicate);
+        return std::ranges::any_of(function.extras, &BodyExtras::is_duplicate);
       })) {
     return plain;
   }

@@ -290,8 +290,9 @@ bool IsLlvmText(Input& input, Format /*format*/) {
     if (end != rest.npos && rest[end] == '\0') return false;
     line = absl::StripAsciiWhitespace(absl::StripPrefix(line, kByteOrderMark));
     Count count;
+    Count head_count;
     if (!line.empty() && line.front() != '#')
-      return llvm::TakeLastCount(line, count) &&
+      return llvm::TakeLastCount(line, head_count) &&
              llvm::TakeLastCount(line, count);
     if (end == rest.npos) return false;
     start += end + 1;

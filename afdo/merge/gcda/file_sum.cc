@@ -30,8 +30,9 @@ void FileSum::Start(bool running_total) {
 }
 
 absl::Status FileSum::Add(const GcdaFile& file, const std::string& name,
-                          Weight weight) {
+                          Weight weight, bool fades) {
   AFDO_RETURN_IF_ERROR(outline_.Admit(file, name));
+  fades_ = fades;
   begins_.resize(outline_.records().size(), kNotStored);
   counters_.reserve(file.counters.size());
   for (const GcdaSummary& summary : file.summaries)
@@ -63,9 +64,10 @@ absl::Status FileSum::Add(const GcdaFile& file, const std::string& name,
 void FileSum::AddCounters(CounterRule rule, absl::Span<const Count> counters,
                           Weight weight, uint32_t begin) {
   WeightedCount* ours = &counters_[begin];
+  const bool fades = fades_;
   for (const Count counter : counters) {
     if (rule == CounterRule::kAdd) {
-      ours->Add(counter, weight);
+      ours->Add(counter, weight, fades);
     } else if (rule == CounterRule::kOr) {
       ours->sum |= counter;
     } else {
@@ -79,14 +81,14 @@ void FileSum::AddSites(CounterRule rule, absl::Span<const Count> counters,
                        Weight weight, bool of_many_runs, uint32_t site) {
   for (; !counters.empty(); ++site) {
     counters = DecodeValueSite(rule, counters, scratch_);
-    sites_[site].total.Add(scratch_.total, weight);
+    sites_[site].total.Add(scratch_.total, weight, fades_);
     sites_[site].lost |= scratch_.lost;
     // Before GCC 10, a table does not tell whether it was cut.
     sites_[site].accumulates |=
         of_many_runs &&
         (scratch_.lost || (running_total_ && outline_.header().gcc() < 10));
     for (const auto [value, count] : scratch_.values)
-      values_[{site, value}].Add(count, weight);
+      values_[{site, value}].Add(count, weight, fades_);
   }
 }
 

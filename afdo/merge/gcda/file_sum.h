@@ -31,8 +31,9 @@ class FileSum {
   void Start(bool running_total);
 
   // Fails, and adds nothing, if `file` is from another build.
-  absl::Status Add(const GcdaFile& file, const std::string& name,
-                   Weight weight);
+  // See AddFading() for `fades`.
+  absl::Status Add(const GcdaFile& file, const std::string& name, Weight weight,
+                   bool fades = false);
 
   // The largest arc counter, before rounding.
   double HottestArc() const;
@@ -57,6 +58,7 @@ class FileSum {
 
   FileOutline outline_;
   bool running_total_ = false;
+  bool fades_ = false;  // Of the file being added.
   SummarySum summaries_;
   // For each of the outline's records, where it starts in counters_ or sites_.
   std::vector<uint32_t> begins_;

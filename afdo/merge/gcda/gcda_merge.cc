@@ -118,14 +118,20 @@ absl::Status GcdaMerge::SumEachFile(OnSummed on_summed) {
     GcdaFile file;
     bool has_counts;
     FileSum sum;
+    std::vector<GcdaCatalog::Copy> copies;  // A fading total's comes last.
     std::vector<Added> added;
   };
   std::vector<Scratch> scratch(options_.jobs);
   // Threads share out the files, or if there is only one, its copies.
   const int readers = catalog_.size() == 1 ? options_.jobs : 1;
+  const std::optional<size_t> fading = catalog_.inputs().fading_total();
   const auto sum_file = [&](size_t index, int worker) {
-    const absl::Span<const GcdaCatalog::Copy> copies = catalog_.CopiesOf(index);
     Scratch& own = scratch[worker];
+    std::vector<GcdaCatalog::Copy>& copies = own.copies;
+    copies.assign(catalog_.CopiesOf(index).begin(),
+                  catalog_.CopiesOf(index).end());
+    std::ranges::stable_partition(
+        copies, [&](GcdaCatalog::Copy copy) { return copy.input != fading; });
     own.sum.Start(own_.running_total);
     own.added.clear();
     const auto read = [&](size_t i, int reader) {
@@ -140,7 +146,8 @@ absl::Status GcdaMerge::SumEachFile(OnSummed on_summed) {
       own.added.push_back(
           {copies[i].input, file.header.stamp, file.FunctionCount()});
       return own.sum.Add(file, catalog_.NameOf(copies[i]),
-                         inputs_[copies[i].input].weight);
+                         inputs_[copies[i].input].weight,
+                         copies[i].input == fading);
     };
     AFDO_RETURN_IF_ERROR(ParallelPipeline(copies.size(), readers, read, add));
     return own.added.empty() ? absl::OkStatus()
@@ -166,7 +173,9 @@ absl::StatusOr<Inexactness> GcdaMerge::Run(Consumer consume) {
                           absl::Span<const Added> added, GcdaFile& file) {
     const Inexactness inexactness = sum.Finish(file);
     const auto [least, most] = std::ranges::minmax(added, {}, &Added::stamp);
-    file.header.stamp = own_.target.first_stamp ? added[0].stamp : most.stamp;
+    file.header.stamp = own_.target.first_stamp
+                            ? std::ranges::min(added, {}, &Added::input).stamp
+                            : most.stamp;
     AFDO_RETURN_IF_ERROR(consume(index, file));
     const std::lock_guard lock(mutex);
     for (const Added& copy : added) {

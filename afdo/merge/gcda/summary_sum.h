@@ -12,8 +12,12 @@ namespace afdo {
 
 // An exact weighted sum, which is rounded once.
 struct WeightedCount {
-  void Add(Count count, Weight weight) {
-    AddWeighted(count, weight, sum, remainder);
+  void Add(Count count, Weight weight, bool fades = false) {
+    if (fades) {
+      AddFading(count, weight, sum, remainder);
+    } else {
+      AddWeighted(count, weight, sum, remainder);
+    }
   }
   Count Rounded() const {
     return std::min(RoundWeighted(sum, remainder), kMaxGccCount);
