@@ -31,7 +31,8 @@ class GcdaBuild {
   };
 
   // Fails if the directory has no file that serves.
-  static absl::StatusOr<GcdaBuild> Open(const std::string& directory, bool need_notes = false);
+  static absl::StatusOr<GcdaBuild> Open(const std::string& directory,
+                                        bool need_notes = false);
 
   const std::string& directory() const { return directory_; }
 
