@@ -7,6 +7,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/io/compression.h"
 
@@ -94,10 +95,32 @@ void FindCopies(const std::vector<Source>& sources, int jobs,
   });
 }
 
+// A tree may well be under a hidden name, so runs are only left out beside
+// others.
+Expansion ExpandRuns(Source tree, int jobs) {
+  const std::string path = tree.path();
+  Expansion result;
+  std::vector<Source> left_out;
+  for (Source& run : std::move(tree).IntoRuns(jobs)) {
+    const absl::string_view relative =
+        absl::StripPrefix(absl::StripPrefix(run.path(), path), "/");
+    const char* reason = nullptr;
+    if (!run.run_of().empty()) {
+      const absl::string_view cut = CutAtIgnoredName(relative, reason);
+      if (reason != nullptr)
+        result.ignored.push_back({JoinPath(path, cut), reason});
+    }
+    (reason == nullptr ? result.sources : left_out).push_back(std::move(run));
+  }
+  if (result.sources.empty()) return {std::move(left_out)};
+  return result;
+}
+
 }  // namespace
 
 Expansion ExpandArgument(const std::string& path, SourceContext& context,
-                         int jobs) {
+                         const MergeOptions& options) {
+  const int jobs = options.jobs;
   DirectoryListing listing;
   Source argument = Source::Of(path, context, &listing);
   Expansion result;
@@ -146,6 +169,8 @@ Expansion ExpandArgument(const std::string& path, SourceContext& context,
       result.ignored.push_back({std::move(candidates[i]), reasons[i]});
     }
   }
+  if (is_tree && result.sources.empty() && !options.keep_paths)
+    return ExpandRuns(std::move(argument), jobs);
   if (is_tree) result.ignored.clear();
   if (is_tree || result.sources.empty())
     result.sources.push_back(std::move(argument));

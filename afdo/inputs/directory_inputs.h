@@ -16,10 +16,10 @@ struct Expansion {
 };
 
 // A file or a tree stands for itself. Any other directory stands for each
-// profile under it once, and for all that may hold one but cannot be read. If
-// there is none, it is left as a source with no kind.
+// profile or run under it once, and for all that may hold one but cannot be
+// read. If there is none, it is left as a source with no kind.
 Expansion ExpandArgument(const std::string& path, SourceContext& context,
-                         int jobs);
+                         const MergeOptions& options);
 
 }  // namespace afdo
 

@@ -54,10 +54,7 @@ absl::StatusOr<InputSet> FindInputs(const std::vector<MergeInput>& arguments,
     // The shell opens `<total` before we have the lock.
     const std::string& path = arguments[i].path;
     found[i] = ExpandArgument(IsReplacedFile(path, output) ? output : path,
-                              *inputs.context, options.jobs);
-    std::vector<Source>& sources = found[i].sources;
-    if (sources.size() == 1 && !options.keep_paths)
-      sources = std::move(sources[0]).IntoRuns(options.jobs);
+                              *inputs.context, options);
   });
   const std::optional<FileIdentity> output_file = IdentityOf(output);
   for (size_t i = 0; i < found.size(); ++i) {

@@ -108,6 +108,16 @@ TEST_F(DirectoryTest, ConcurrentMergesNeverCountTheOutput) {
             1);
 }
 
+TEST_F(DirectoryTest, AnUnfinishedRunIsLeftOut) {
+  const RunResult result = Run(
+      absl::StrCat("set -e; cp -RL '", Runfile("testdata/gcda/gcc12"), R"(' all
+    chmod -R u+w all; mkdir runs; cp -R all/{a,b} runs; cp -R all/c runs/c.part; ln -s b runs/latest
+    afdo_merge -o out runs/; afdo_merge -q -o ab all/{a,b}; diff -r out ab
+    mkdir work; mv runs work/.pgo; afdo_merge -q -o out work; afdo_merge -q -o abc all/{a,b,c}; diff -r out abc)"));
+  EXPECT_THAT(result, Succeeds());
+  EXPECT_THAT(result.err, HasSubstr("backup or unfinished"));
+}
+
 TEST_F(DirectoryTest, ATreeKeepsItsHiddenDirectoriesButNoSnapshot) {
   EXPECT_THAT(Run(absl::StrCat("set -e; mkdir -p t/.libs t/.snapshot; cp '",
                                Runfile("testdata/gcda/gcc12/a/main.gcda"),

@@ -74,7 +74,7 @@ class InterruptionTest : public SandboxTest {
     ASSERT_THAT(
         Run(absl::StrCat("set -e; cp -RL '", Runfile("testdata/gcda/gcc13"),
                          "'/{a,b} .; chmod -R u+w .; mkdir -p b/new start/work;"
-                         "cp b/main.gcda b/new; cd start/work\n",
+                         "cp b/main.gcda b/new/more.gcda; cd start/work\n",
                          scenario.prepare)),
         Succeeds());
     Reset();
@@ -253,7 +253,7 @@ class HalfChangedTreeTest : public InterruptionTest {
   }
   void CutOff() const {
     Reset();
-    Merge(Find("rename", "\"out/new/main.gcda\"").Inject("signal=KILL"));
+    Merge(Find("rename", "\"out/new/more.gcda\"").Inject("signal=KILL"));
   }
 };
 

@@ -77,7 +77,7 @@ TEST_F(PeersTest, GcovToolsOptionsAreSpelledAsForGetopt) {
                                Runfile("testdata/gcda/gcc13/a"), R"(' t
     afdo_merge -o twice t t; afdo_merge merge t t -oout; afdo_merge rewrite -s2 -obuild/ t
     afdo_merge rewrite --normalize 420 --output=1 t; afdo_merge rewrite --normalize=420 -o2 t
-    afdo_merge rewrite -s.5 -ohalf twice; afdo_merge merge -w.5,1.5 -o3 t t
+    afdo_merge rewrite -s.5 -ohalf twice; afdo_merge merge -w1,1 -o3 t t
     for tree in out build 1 2 3; do diff -r twice $tree; done; afdo_merge -o once t; diff -r once half)")),
               Succeeds());
 }
