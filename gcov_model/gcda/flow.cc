@@ -45,8 +45,9 @@ bool FlowBalances(const FunctionNotes& function,
       const FlowArc& arc = function.arcs[solved.unknown_arc];
       const bool leaves = Joined(arc.from) == leaf;
       // A call that returns twice, as fork() does, has a negative fake arc.
+      const bool may_be_negative = arc.fake && arc.to == kExitBlock;
       if ((leaves ? solved.surplus < 0 : solved.surplus > 0) &&
-          !(arc.fake && arc.to == kExitBlock)) {
+          !may_be_negative) {
         return false;
       }
       leaf = Joined(leaves ? arc.to : arc.from);

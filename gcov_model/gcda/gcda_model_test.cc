@@ -85,6 +85,7 @@ struct Placed {
 
 std::optional<Twins> Across(const std::vector<Placed>& files) {
   std::vector<HeldPath> paths;
+  paths.reserve(files.size());
   for (const Placed& file : files) paths.push_back({file.path, file.holders});
   return FindTwinsAcross(paths, std::nullopt,
                          [&](size_t i) { return files[i].notes; });

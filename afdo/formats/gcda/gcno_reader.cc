@@ -84,9 +84,10 @@ class NotesParser {
     if (function.blocks != 0)
       return words_.RejectLastWord("a function has a second list of blocks");
     const uint64_t blocks = gcc_ >= 8 ? words_.U32("the blocks") : length / 4;
+    all_blocks_ += blocks;
     // Each block but the exit has a record of arcs, of 12 bytes or more.
     if (blocks > 2 + (input_.window().size() / 12) ||
-        (all_blocks_ += blocks) > input_.offset() + input_.window().size()) {
+        all_blocks_ > input_.offset() + input_.window().size()) {
       return words_.RejectLastWord(absl::StrCat(
           "truncated or damaged: ", blocks, " blocks cannot fit in the file"));
     }
