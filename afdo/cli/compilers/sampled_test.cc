@@ -317,11 +317,10 @@ TEST_P(GccWithFilesTest, SameNamedCxxFunctionsKeepTheirOwnCounts) {
 }
 
 TEST_P(GccWithFilesTest, ABodyWithNoFileGoesToTheFunctionThatItResembles) {
+  ExpectFitted({Hot("hot@p.c"), "hot@z.c\n 1: 700\n 30: 700", Hot("hot", 5)},
+               6);
   ExpectFitted(
-      {Hot("hot@p.c"), "hot@z.c\n 1: 70000\n 30: 70000", Hot("hot", 5)}, 6);
-  ExpectFitted(
-      {Hot("hot@p.c"), "hot@z.c\n 1: 70000\n 30: 70000", "hot\n 1: 5\n 30: 5"},
-      1);
+      {Hot("hot@p.c"), "hot@z.c\n 1: 700\n 30: 700", "hot\n 1: 5\n 30: 5"}, 1);
 }
 
 TEST_P(GccWithFilesTest, ALineGetsItsCopiesAndItsMultiplicity) {
