@@ -5,6 +5,7 @@ LAYERS = [
     "analysis",
     "transform",
     "merge",
+    "symbolize",
     "inputs",
     "formats",
     "binary",

@@ -134,6 +134,7 @@ struct CompareOptions {
   bool ignore_files = false;
   int jobs = 1;
   std::string notes;  // See LoadOptions.
+  RecordingOptions recordings;
 };
 
 // Such as "sampled by line". Only profiles that count the same can be compared.

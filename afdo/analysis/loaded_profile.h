@@ -12,6 +12,7 @@
 #include "afdo/analysis/gcda_names.h"
 #include "afdo/formats/format.h"
 #include "afdo/formats/source.h"
+#include "afdo/inputs/merge_input.h"
 #include "gcov_model/profile.h"
 
 namespace afdo {
@@ -54,9 +55,11 @@ struct LoadOptions {
   bool keep_local_suffixes = false;  // See ReadTarget.
   // Where to find .gcno files: "" is beside the data, and nothing is nowhere.
   std::optional<std::string> notes = "";
+  RecordingOptions recordings;
 };
 
-// Loads a sampled profile, or a .gcda file, stream or directory.
+// Loads a profile of any kind. Of a recording, it is the profile that a merge
+// would write.
 absl::StatusOr<LoadedProfile> LoadAnyProfile(const std::string& path,
                                              const LoadOptions& options = {});
 absl::StatusOr<LoadedProfile> LoadAnyProfile(Source& source,

@@ -82,7 +82,8 @@ absl::StatusOr<LoadedProfile> OutlierFinder::Load(
     AFDO_RETURN_IF_ERROR(sources_[index].Hold().status());
   AFDO_ASSIGN_OR_RETURN(
       LoadedProfile loaded,
-      LoadAnyProfile(sources_[index], {.notes = std::move(notes)}));
+      LoadAnyProfile(sources_[index], {.notes = std::move(notes),
+                                       .recordings = options_.recordings}));
   if (options_.ignore_files) AFDO_RETURN_IF_ERROR(DropFiles(loaded.profile, 1));
   return loaded;
 }

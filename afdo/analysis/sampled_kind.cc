@@ -12,8 +12,9 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/profile_io.h"
-#include "afdo/transform/clone_name.h"
-#include "afdo/transform/fit.h"
+#include "afdo/transform/convert.h"
+#include "afdo/transform/shape.h"
+#include "gcov_model/clone_name.h"
 #include "gcov_model/summary.h"
 
 namespace afdo {
@@ -183,10 +184,29 @@ void CheckFit(const LoadedProfile& loaded, const CheckOptions& options,
                         {symbols.begin(), symbols.end()}});
 }
 
+absl::Status LoadRecording(Source& source, const LoadOptions& options,
+                           LoadedProfile& loaded) {
+  AFDO_ASSIGN_OR_RETURN(
+      MergedProfile merged,
+      ProfileOfRecording(source, options.recordings, options.jobs));
+  const Format format = *merged.format;
+  AFDO_RETURN_IF_ERROR(Convert(merged, format, options.jobs).status());
+  AFDO_RETURN_IF_ERROR(
+      Shape(merged.profile, {.gcc = merged.gcc}, {format, options.jobs})
+          .status());
+  loaded.profile = std::move(merged.profile);
+  loaded.warnings = std::move(merged.warnings);
+  loaded.info = {format, loaded.profile.llvm};
+  loaded.format_name = FormatName(*source.format());
+  loaded.compilers = absl::StrCat(CompilersThatRead(format), ", once merged");
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status LoadSampled(Source& source, const LoadOptions& options,
                          LoadedProfile& loaded) {
+  if (source.is_recording()) return LoadRecording(source, options, loaded);
   Profile& profile = loaded.profile;
   std::mutex mutex;
   const auto add = [&](Function& function) {

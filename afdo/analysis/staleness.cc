@@ -3,9 +3,9 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/match.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/binary/elf_symbols.h"
+#include "afdo/binary/elf_file.h"
 #include "afdo/formats/llvm/hashed_names.h"
-#include "afdo/transform/clone_name.h"
+#include "gcov_model/clone_name.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {
@@ -28,9 +28,10 @@ absl::string_view WithoutLlvmSuffixes(absl::string_view symbol) {
 // This finds the names that the compiler had looked for.
 class NameMatcher {
  public:
-  NameMatcher(const FileInfo& profile, const std::vector<std::string>& symbols)
+  NameMatcher(const FileInfo& profile, const std::vector<ElfSymbol>& symbols)
       : profile_(profile) {
-    for (const std::string& symbol : symbols) {
+    for (const auto& [address, size, symbol, is_function] : symbols) {
+      if (!is_function) continue;
       if (IsGcov(profile.format)) {
         names_.insert(HasFiles(profile.format) ? SplitCloneName(symbol).root
                                                : BeforeFirstDot(symbol));
@@ -82,8 +83,8 @@ absl::StatusOr<Staleness> MeasureStaleness(const LoadedProfile& loaded,
                                            const Overview& overview,
                                            const std::string& binary,
                                            size_t limit) {
-  AFDO_ASSIGN_OR_RETURN(const std::vector<std::string> defined,
-                        DefinedFunctions(binary));
+  AFDO_ASSIGN_OR_RETURN(const ElfFile file, ElfFile::Open(binary));
+  AFDO_ASSIGN_OR_RETURN(const std::vector<ElfSymbol> defined, file.Symbols());
   const NameMatcher matcher(loaded.info, defined);
   const SymbolTable& symbols = loaded.profile.symbols;
   Staleness result;

@@ -32,6 +32,8 @@ std::vector<KindOption> KindOptions(const MergeRequest& request) {
       {"drop-profile-symbol-list", format.drop_symbol_list, {kSampled}},
       {"profile-isfs", format.assume_flow_sensitive, {kSampled}},
       {"gcc", shaping.gcc.has_value(), {kSampled}},
+      {"program", !request.options.recordings.programs.empty(), {kSampled}},
+      {"event", !request.options.recordings.choice.event.empty(), {kSampled}},
       {"verbatim", !shaping.fit, {kSampled}},
       {"path-prefix-map", !shaping.path_prefixes.empty(), {kSampled, kGcda}},
       {"rename-file", !shaping.renames.empty(), {kSampled}},

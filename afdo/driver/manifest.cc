@@ -16,6 +16,17 @@ double WeightedSamples(const InputReport& input) {
              : 0;
 }
 
+void AddRecording(const RecordingReport& recording, JsonWriter& json) {
+  json.Key("recording").Open('{');
+  json.Fields("event", recording.event, "branch_stacks",
+              recording.has_branch_stacks, "finished", !recording.is_unfinished,
+              "samples", recording.samples, "lost_samples",
+              recording.lost_samples, "samples_in_programs",
+              recording.samples_in_programs);
+  json.Key("programs").List(recording.programs);
+  json.Close('}');
+}
+
 }  // namespace
 
 std::string ManifestJson(const MergeRequest& request,
@@ -44,8 +55,9 @@ std::string ManifestJson(const MergeRequest& request,
     json.Key("weight");
     input.weight.fraction == 0 ? json.Value(input.weight.whole)
                                : json.Value(input.weight.ToDouble());
-    json.Fields("share", total == 0 ? 0 : WeightedSamples(input) / total)
-        .Close('}');
+    json.Fields("share", total == 0 ? 0 : WeightedSamples(input) / total);
+    if (input.recording) AddRecording(*input.recording, json);
+    json.Close('}');
   });
   json.Key("skipped").List(inputs, [&](const InputReport& input) {
     if (!input.used())

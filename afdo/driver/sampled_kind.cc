@@ -65,8 +65,10 @@ absl::StatusOr<WriteOptions> Prepare(const MergeJob& job,
 }
 
 absl::Status ShapeAsAsked(const MergeJob& job, const WriteOptions& write,
-                          Profile& profile) {
+                          std::optional<int> builder, Profile& profile) {
   ShapeOptions options = job.request.shaping;
+  if (!options.gcc && builder && FormatForGcc(*builder) == write.format)
+    options.gcc = builder;
   options.compression = CompressionOfName(job.request.output);
   // The next round would be added at another scale.
   options.may_scale &= !job.inputs.total;
@@ -101,7 +103,7 @@ absl::Status MergeSampled(const MergeJob& job) {
   AFDO_ASSIGN_OR_RETURN(const WriteOptions write, Prepare(job, asked, merged));
   const auto profile = std::make_shared<Profile>(std::move(merged.profile));
   job.report.profile = profile;
-  AFDO_RETURN_IF_ERROR(ShapeAsAsked(job, write, *profile));
+  AFDO_RETURN_IF_ERROR(ShapeAsAsked(job, write, merged.gcc, *profile));
 
   // Summarize and write.
   job.report.output = {FormatName(write.format), profile->functions.size(),

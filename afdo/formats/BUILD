@@ -22,6 +22,7 @@ afdo_library(
         "//afdo/formats/gcda",
         "//afdo/formats/gcov",
         "//afdo/formats/llvm",
+        "//afdo/formats/perf",
     ],
 )
 

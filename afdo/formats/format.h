@@ -25,6 +25,8 @@ enum class Format : uint8_t {
   kLlvmText,
   kLlvmBinary,
   kLlvmExtBinary,
+  kPerfData,
+  kSampleText,
   kGcda,
   kGcdaStream,
   kGcdaTree,
@@ -32,7 +34,12 @@ enum class Format : uint8_t {
 
 constexpr bool IsGcov(Format format) { return format <= Format::kGcov3; }
 
-// Of a sampled format.
+// It has addresses, which only a program turns into a profile.
+constexpr bool IsRecording(Format format) {
+  return format == Format::kPerfData || format == Format::kSampleText;
+}
+
+// Of a sampled profile's format.
 constexpr Compiler CompilerOf(Format format) {
   return IsGcov(format) ? Compiler::kGcc : Compiler::kLlvm;
 }

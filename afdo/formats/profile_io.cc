@@ -16,6 +16,7 @@
 #include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/llvm/varint.h"
+#include "afdo/formats/perf/perf_format.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
@@ -32,6 +33,7 @@ struct FormatRow {
   absl::Status (*read)(Input&, const ReadTarget&);
   absl::StatusOr<WriteReport> (*write)(Profile&, const WriteOptions&,
                                        ByteSink&);
+  absl::StatusOr<Recording> (*read_recording)(Input&, const SampleChoice&);
 };
 
 using enum Format;
@@ -59,6 +61,10 @@ constexpr FormatRow kFormats[] = {
      WriteGcov},
     {kGcov3, kSampled, "gcov version 3", "GCC 16", IsGcovFile, ReadGcov,
      WriteGcov},
+    {kPerfData, kSampled, "perf recording", "no compiler", StartsAs<IsPerfData>,
+     nullptr, nullptr, ReadPerfData},
+    {kSampleText, kSampled, "create_gcov's sample text", "no compiler",
+     StartsAs<IsSampleText>, nullptr, nullptr, ReadSampleText},
     {kGcda, Kind::kGcda, ".gcda file", "GCC", StartsAs<StartsAsGcda>},
     {kGcdaStream, Kind::kGcda, ".gcda stream", "GCC", StartsAs<IsGcdaStream>},
     {kGcdaTree, Kind::kGcda, ".gcda tree", "GCC"},
@@ -96,14 +102,11 @@ WrongFile DescribeWrongFile(absl::string_view start) {
                   "it with llvm-profdata 16 or older"
                 : "an unknown encoding of an LLVM sample profile"};
   }
-  if (starts_with("PERFILE2", "2ELIFREP")) {
-    return {
-        "this is a perf.data recording, not a profile; convert it with "
-        "create_gcov or llvm-profgen first",
-        true};
-  }
   if (starts_with("\177ELF"))
-    return {"this is an ELF program or library, not a profile", true};
+    return {
+        "this is an ELF program or library, not a profile; for a recording of "
+        "it, name it with --program",
+        true};
   // Raw profiles have either byte order, and indexed ones that of the second.
   if (absl::StartsWithIgnoreCase(start, "\x81rforpl\xff") ||
       starts_with("\xfflprof") || absl::StrContains(start, "\n# Func Hash:")) {
@@ -212,6 +215,8 @@ absl::Status ReadFunctions(Input& input, const ReadTarget& target,
                            std::optional<Format> format) {
   AFDO_ASSIGN_OR_RETURN(target.info.format, format ? *format : Identify(input));
   const FormatRow& row = RowOf(target.info.format);
+  if (IsRecording(row.format))
+    return input.Error(0, "this is a recording, and not yet a profile");
   if (row.read == nullptr) return MixingError(input.name(), row.kind, kSampled);
   const auto add = [&](Function& function) {
     AFDO_RETURN_IF_ERROR(CheckDepth(input, function));
@@ -221,6 +226,11 @@ absl::Status ReadFunctions(Input& input, const ReadTarget& target,
       row.read(input, {target.symbols, target.info, add,
                        target.keep_local_suffixes, target.jobs}));
   return input.Finish();
+}
+
+absl::StatusOr<Recording> ReadRecording(Input& input, Format format,
+                                        const SampleChoice& choice) {
+  return RowOf(format).read_recording(input, choice);
 }
 
 absl::StatusOr<WriteReport> WriteProfile(Profile& profile,

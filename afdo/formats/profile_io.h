@@ -10,6 +10,7 @@
 #include "afdo/io/byte_stream.h"
 #include "afdo/io/input.h"
 #include "gcov_model/profile.h"
+#include "gcov_model/recording.h"
 
 namespace afdo {
 
@@ -34,6 +35,10 @@ absl::Status MixingError(absl::string_view name, Kind kind, Kind others);
 // Profile, merge one input: see afdo/merge/merge_files.h.
 absl::Status ReadFunctions(Input& input, const ReadTarget& target,
                            std::optional<Format> format = std::nullopt);
+
+// `format` is that of a recording.
+absl::StatusOr<Recording> ReadRecording(Input& input, Format format,
+                                        const SampleChoice& choice);
 
 // Canonicalizes and writes `profile`, so that the bytes depend on its content
 // alone. It must be for the format's compiler, and what the format cannot tell

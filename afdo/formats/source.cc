@@ -144,6 +144,14 @@ absl::Status Source::ReadFunctions(const ReadTarget& target) {
   });
 }
 
+absl::StatusOr<Recording> Source::ReadRecording(const SampleChoice& choice) {
+  absl::StatusOr<Recording> recording;
+  AFDO_RETURN_IF_ERROR(Read([&](Input& input) {
+    return (recording = afdo::ReadRecording(input, *format_, choice)).status();
+  }));
+  return recording;
+}
+
 absl::StatusOr<absl::string_view> Source::Hold() {
   AFDO_RETURN_IF_ERROR(Read([&](Input& input) {
     AFDO_RETURN_IF_ERROR(input.ReadAll().status());

@@ -15,6 +15,7 @@
 #include "afdo/io/directory.h"
 #include "afdo/io/input.h"
 #include "gcov_model/name_pool.h"
+#include "gcov_model/recording.h"
 
 namespace afdo {
 
@@ -44,6 +45,7 @@ class Source {
   // Empty for a pipe that is yet to be opened, and for what is no profile.
   std::optional<Format> format() const { return format_; }
   std::optional<Kind> kind() const;
+  bool is_recording() const { return format_ && IsRecording(*format_); }
   // Empty if there is no such file.
   std::optional<FileIdentity> identity() const { return identity_; }
   bool is_directory() const { return is_directory_; }
@@ -68,6 +70,8 @@ class Source {
   // Reads a sampled profile. A pipe's bytes are then gone, unless they are
   // held.
   absl::Status ReadFunctions(const ReadTarget& target);
+  // The same for a recording.
+  absl::StatusOr<Recording> ReadRecording(const SampleChoice& choice);
   // Keeps all the bytes in memory, until Release().
   absl::StatusOr<absl::string_view> Hold();
   void Release() { open_.reset(); }

@@ -45,7 +45,7 @@ absl::string_view CutAtIgnoredName(absl::string_view path,
     if (name[0] == '.') {
       reason = "hidden";
     } else if (EndsWithAny(WithoutCompression(name),
-                           {"~", ".bak", ".tmp", ".part"})) {
+                           {"~", ".bak", ".tmp", ".part", ".data.old"})) {
       reason = "backup or unfinished";
     }
     if (reason != nullptr) return path.substr(0, name.end() - path.begin());
@@ -93,6 +93,19 @@ void FindCopies(const std::vector<Source>& sources, int jobs,
         reasons[i] = "a second name or copy";
     }
   });
+}
+
+// The profiles were probably made from them.
+void LeaveOutRecordingsBesideProfiles(const std::vector<Source>& sources,
+                                      std::vector<const char*>& reasons) {
+  bool has_profiles = false;
+  for (size_t i = 0; i < sources.size(); ++i)
+    has_profiles |= reasons[i] == nullptr && sources[i].format() &&
+                    !sources[i].is_recording();
+  for (size_t i = 0; has_profiles && i < sources.size(); ++i) {
+    if (reasons[i] == nullptr && sources[i].is_recording())
+      reasons[i] = "a recording beside profiles, without --program";
+  }
 }
 
 // A tree may well be under a hidden name, so runs are only left out beside
@@ -162,6 +175,8 @@ Expansion ExpandArgument(const std::string& path, SourceContext& context,
     }
   });
   FindCopies(sources, jobs, reasons);
+  if (options.recordings.programs.empty())
+    LeaveOutRecordingsBesideProfiles(sources, reasons);
   for (size_t i = 0; i < sources.size(); ++i) {
     if (reasons[i] == nullptr) {
       result.sources.push_back(std::move(sources[i]));

@@ -10,6 +10,7 @@
 
 #include "absl/time/civil_time.h"
 #include "afdo/base/parallel.h"
+#include "gcov_model/recording.h"
 #include "gcov_model/weight.h"
 
 // What is asked of a merge of any kind, and what it tells of its inputs.
@@ -23,7 +24,12 @@ struct MergeInput {
   Weight weight;
 };
 
-// What became of one profile.
+struct RecordingReport : RecordingFacts {
+  std::vector<std::string> programs;  // Those that it has samples of.
+  Count samples_in_programs = 0;
+};
+
+// What became of one profile or recording.
 struct InputReport {
   bool used() const { return left_out.empty() && !weight.is_zero(); }
 
@@ -44,6 +50,10 @@ struct InputReport {
   WideCount samples = 0;  // Before weighting.
   uint64_t size = 0;
   std::string sha256;
+
+  // A recording's `functions` and `samples` are known only in the end. They are
+  // those of its programs' profiles, and its part of them.
+  std::optional<RecordingReport> recording;
 };
 
 // What a directory holds, but does not stand for.
@@ -63,6 +73,14 @@ struct AgeingOptions {
   std::optional<absl::CivilDay> as_of;  // Later inputs are left out.
 };
 
+struct RecordingOptions {
+  // ELF files, or directories of them. By default, each recording's command.
+  std::vector<std::string> programs;
+  SampleChoice choice;
+  // A recording in which the programs did not run is then no bad input.
+  bool allow_absence = false;
+};
+
 // When a bad input fails the merge, instead of being left out.
 enum class FailureMode { kAny, kAll, kNever };
 
@@ -70,6 +88,7 @@ struct MergeOptions {
   int jobs = AvailableJobs();
   FailureMode failure_mode = FailureMode::kAny;
   AgeingOptions ageing;
+  RecordingOptions recordings;
   // Makes weights mean shares: see normalize.h.
   bool normalize = false;
   // Takes each directory of .gcda files as one tree, whose paths are all meant.

@@ -6,6 +6,7 @@ afdo_library(
     deps = [
         "//afdo/formats",
         "//afdo/inputs",
+        "//afdo/symbolize",
     ],
 )
 

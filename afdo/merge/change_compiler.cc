@@ -4,12 +4,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/printable.h"
+#include "gcov_model/discriminator.h"
 
 namespace afdo {
 namespace {
-
-// The part of a flow-sensitive discriminator that numbers a line's blocks.
-constexpr uint32_t kBaseDiscriminatorMask = 0xff;
 
 // LLVM ranks bodies by a stored total.
 void MakeLlvm(Function& function, CompilerChanges& changes) {

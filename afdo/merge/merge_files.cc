@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <mutex>
 
+#include "absl/cleanup/cleanup.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/inputs/weigh_inputs.h"
+#include "afdo/merge/recording_sum.h"
 #include "gcov_model/canonicalize.h"
 
 namespace afdo {
@@ -41,7 +43,6 @@ absl::Status Describe(const Source& source, bool count_samples,
 // Checks an input to its last byte.
 absl::Status Survey(Source& source, const MergeOptions& options,
                     InputReport& report) {
-  AFDO_RETURN_IF_ERROR(source.Expect(Kind::kSampled));
   if (source.is_pipe()) AFDO_RETURN_IF_ERROR(source.Hold().status());
   return Describe(
       source, options.normalize || options.describe_inputs, report,
@@ -55,14 +56,22 @@ absl::Status Survey(Source& source, const MergeOptions& options,
       });
 }
 
-// A running total's own, or else the newest among the inputs for the sum's
-// compiler, or the newest that there is if LLVM's encodings mix or every input
-// is converted.
-void ChooseFormat(const InputSet& inputs, MergedProfile& merged) {
+// A running total's own, or what the compiler of the recorded programs reads,
+// or else the newest among the inputs for the sum's compiler, or the newest
+// that there is if LLVM's encodings mix or every input is converted.
+void ChooseFormat(const InputSet& inputs, const std::set<Producer>& producers,
+                  MergedProfile& merged) {
   std::vector<Format> formats;
   for (size_t i = 0; i < inputs.sources.size(); ++i) {
-    if (inputs.reports[i].used())
+    if (inputs.reports[i].used() && !inputs.sources[i].is_recording())
       formats.push_back(*inputs.sources[i].format());
+  }
+  for (const Producer& producer : producers) {
+    const bool is_gcc = producer.compiler == Compiler::kGcc;
+    if (is_gcc)
+      merged.gcc = std::clamp(producer.gcc_version, kOldestGcc, kNewestGcc);
+    formats.push_back(is_gcc ? *FormatForGcc(*merged.gcc)
+                             : Format::kLlvmExtBinary);
   }
   std::optional<Compiler>& compiler = merged.profile.compiler;
   if (!compiler && formats.empty()) return;
@@ -76,6 +85,8 @@ void ChooseFormat(const InputSet& inputs, MergedProfile& merged) {
   merged.format = newest ? NewestFormat(*compiler) : std::ranges::max(formats);
   const std::optional<Format> total =
       inputs.total ? inputs.sources[*inputs.total].format() : std::nullopt;
+  if (merged.gcc && compiler == Compiler::kGcc)
+    merged.format = FormatForGcc(*merged.gcc);
   if (total && CompilerOf(*total) == compiler) merged.format = total;
 }
 
@@ -85,19 +96,35 @@ absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
                                            const MergeOptions& options,
                                            const SumOptions& sum_options) {
   std::vector<InputReport>& reports = inputs.reports;
+  if (inputs.total && inputs.sources[*inputs.total].is_recording())
+    return absl::InvalidArgumentError(
+        "the output would replace the recording " +
+        inputs.sources[*inputs.total].path());
+  RecordingSum recordings(options, reports);
+  AFDO_RETURN_IF_ERROR(recordings.Open());
+  const auto survey = [&](size_t i) {
+    Source& source = inputs.sources[i];
+    AFDO_RETURN_IF_ERROR(source.Expect(Kind::kSampled));
+    return source.is_recording() ? recordings.Survey(i, source)
+                                 : Survey(source, options, reports[i]);
+  };
   AFDO_RETURN_IF_ERROR(WeighInputs(options, inputs, [&] {
     if (!options.needs_survey()) return absl::OkStatus();
-    return TryParallelFor(reports.size(), options.jobs, [&](size_t i, int) {
-      if (!reports[i].used()) return absl::OkStatus();
-      return LeaveOutIfFailed(Survey(inputs.sources[i], options, reports[i]),
-                              options.failure_mode, reports[i]);
-    });
+    AFDO_RETURN_IF_ERROR(
+        TryParallelFor(reports.size(), options.jobs, [&](size_t i, int) {
+          if (!reports[i].used()) return absl::OkStatus();
+          return LeaveOutIfFailed(survey(i), options.failure_mode, reports[i]);
+        }));
+    return recordings.EndSurvey();
   }));
 
   MergedProfile merged;
   SampledSum sum(merged.profile, reports.size(), sum_options, options.jobs);
   const auto add_input = [&](size_t i, bool fades) {
-    if (reports[i].used()) {
+    if (reports[i].used()) inputs.sources[i].IdentifyPipe();
+    if (reports[i].used() && inputs.sources[i].is_recording()) {
+      AFDO_RETURN_IF_ERROR(recordings.Add(i, inputs.sources[i]));
+    } else if (reports[i].used()) {
       const bool count = options.describe_inputs && !options.needs_survey();
       const auto add = [&](Observe observe) {
         return sum.Add(i, inputs.sources[i], reports[i].weight, fades, observe);
@@ -113,10 +140,22 @@ absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
       TryParallelFor(reports.size(), options.jobs, [&](size_t i, int) {
         return i == fading ? absl::OkStatus() : add_input(i, false);
       }));
+  AFDO_ASSIGN_OR_RETURN(const std::set<Producer> producers,
+                        recordings.Finish(sum, merged.warnings));
   if (fading) AFDO_RETURN_IF_ERROR(add_input(*fading, true));
-  AFDO_ASSIGN_OR_RETURN(merged.warnings, std::move(sum).Finish());
-  ChooseFormat(inputs, merged);
+  AFDO_ASSIGN_OR_RETURN(std::vector<std::string> warnings,
+                        std::move(sum).Finish());
+  std::ranges::move(warnings, std::back_inserter(merged.warnings));
+  ChooseFormat(inputs, producers, merged);
   return merged;
+}
+
+absl::StatusOr<MergedProfile> ProfileOfRecording(
+    Source& source, const RecordingOptions& options, int jobs) {
+  InputSet one = {.reports = {{source.path()}}};
+  one.sources.push_back(std::move(source));
+  const absl::Cleanup give_back = [&] { source = std::move(one.sources[0]); };
+  return MergeSources(one, {.jobs = jobs, .recordings = options}, {});
 }
 
 absl::StatusOr<MergedProfile> MergeFiles(const std::vector<MergeInput>& inputs,

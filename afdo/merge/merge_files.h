@@ -20,12 +20,13 @@ struct MergedProfile {
   // A format that holds it: the newest among the inputs for its compiler. Empty
   // if no input was read and no compiler chosen.
   std::optional<Format> format;
+  std::optional<int> gcc;  // The newest that built a recorded program.
   bool has_llvm_inputs = false;
   // What the user should know about how unlike inputs were added.
   std::vector<std::string> warnings;
 };
 
-// The exact weighted sum of sampled profiles, in any formats. Its content does
+// The exact weighted sum of sampled profiles and recordings. Its content does
 // not depend on the inputs' order or on the number of threads, and memory
 // follows its size and not theirs.
 absl::StatusOr<MergedProfile> MergeFiles(const std::vector<MergeInput>& inputs,
@@ -36,6 +37,10 @@ absl::StatusOr<MergedProfile> MergeFiles(const std::vector<MergeInput>& inputs,
 absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
                                            const MergeOptions& options,
                                            const SumOptions& sum_options);
+
+// What a merge makes of one recording.
+absl::StatusOr<MergedProfile> ProfileOfRecording(
+    Source& source, const RecordingOptions& options, int jobs);
 
 // One file, in canonical order.
 absl::StatusOr<MergedProfile> ReadProfile(const std::string& path,

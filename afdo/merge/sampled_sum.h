@@ -57,6 +57,13 @@ class SampledSum {
   absl::Status Add(size_t index, absl::string_view name, const Profile& profile,
                    Weight weight);
 
+  // The same for one more than `terms`, when no other thread is adding.
+  absl::Status Append(absl::string_view name, const Profile& profile,
+                      Weight weight) {
+    terms_.emplace_back();
+    return Add(terms_.size() - 1, name, profile, weight);
+  }
+
   // Returns what the user should know about how unlike profiles were added.
   absl::StatusOr<std::vector<std::string>> Finish() &&;
 

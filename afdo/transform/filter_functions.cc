@@ -8,7 +8,7 @@
 #include "absl/strings/strip.h"
 #include "afdo/base/demangle.h"
 #include "afdo/formats/llvm/hashed_names.h"
-#include "afdo/transform/clone_name.h"
+#include "gcov_model/clone_name.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {

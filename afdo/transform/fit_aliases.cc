@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "absl/container/flat_hash_map.h"
-#include "afdo/transform/clone_name.h"
 #include "afdo/transform/remedies.h"
+#include "gcov_model/clone_name.h"
 #include "gcov_model/record_union.h"
 
 namespace afdo {

@@ -5,6 +5,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/remap.h"
 #include "afdo/transform/remedies.h"
+#include "gcov_model/discriminator.h"
 #include "gcov_model/function.h"
 #include "gcov_model/weight.h"
 
@@ -15,10 +16,7 @@ namespace {
 constexpr int kMostGccBits = 45;
 constexpr int kMostClangBits = 32;
 
-// GCC 16 packs a base, a multiplicity and a copy id, from the low bits up.
-constexpr int kBaseBits = 8;
-constexpr uint32_t kMultiplicityMask = 0x7f;
-constexpr Location kPackedBits = UINT32_MAX >> kBaseBits << kBaseBits;
+constexpr Location kPackedBits = ~kBaseDiscriminatorMask;
 
 // Has the highest bit of all that a compiler takes for a count: Clang adds up a
 // call's targets, and adds 1 to a weight. Stored totals are 64 bits wide.
@@ -80,8 +78,8 @@ bool HasPackedDiscriminators(const Function& function) {
 absl::Status UnpackDiscriminators(Function& function) {
   for (Record& record : function.records) {
     const Count multiplicity =
-        DiscriminatorOf(record.location) >> kBaseBits & kMultiplicityMask;
-    if (record.is_position() && multiplicity != 0)
+        UnpackForGcc16(DiscriminatorOf(record.location)).multiplicity;
+    if (record.is_position())
       record.count = SaturatingMultiply(record.count, multiplicity);
     record.location &= ~kPackedBits;
   }

@@ -7,8 +7,8 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/formats/gcov/local_names.h"
-#include "afdo/transform/clone_name.h"
 #include "afdo/transform/remedies.h"
+#include "gcov_model/clone_name.h"
 
 namespace afdo {
 namespace {

@@ -10,7 +10,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/hashed_names.h"
 #include "afdo/merge/remap.h"
-#include "afdo/transform/clone_name.h"
+#include "gcov_model/clone_name.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {

@@ -29,8 +29,10 @@ absl::StatusOr<double> CompareTwo(const DiffFlags& flags,
   std::array<LoadedProfile, 2> loaded;
   AFDO_RETURN_IF_ERROR(TryParallelFor(2, flags.jobs, [&](size_t i, int) {
     AFDO_ASSIGN_OR_RETURN(
-        loaded[i], LoadAnyProfile(flags.inputs[i],
-                                  {.jobs = flags.jobs, .notes = flags.notes}));
+        loaded[i],
+        LoadAnyProfile(flags.inputs[i], {.jobs = flags.jobs,
+                                         .notes = flags.notes,
+                                         .recordings = flags.recordings}));
     return absl::OkStatus();
   }));
   for (const LoadedProfile& one : loaded) {
@@ -94,6 +96,8 @@ Command DiffCommand(DiffFlags& flags) {
                         "Match functions by name alone, as for builds in "
                         "different directories.",
                         SetSwitch(flags.ignore_files)}}},
+                     RecordingFlags(flags.recordings.programs,
+                                    flags.recordings.choice.event),
                      OutputOptions(flags)},
           .examples = {{"See what changed", "afdo_diff last.afdo next.afdo"},
                        {"Stop a release whose profile has drifted",
@@ -111,7 +115,7 @@ absl::StatusOr<int> RunDiff(const DiffFlags& flags, const Console& console) {
     return absl::InvalidArgumentError(
         "standard input can be only one of the inputs");
   const CompareOptions options = {flags.limit(), flags.ignore_files, flags.jobs,
-                                  flags.notes};
+                                  flags.notes, flags.recordings};
   AFDO_ASSIGN_OR_RETURN(const double overlap,
                         (flags.inputs.size() == 2 ? CompareTwo : CompareMany)(
                             flags, options, console));

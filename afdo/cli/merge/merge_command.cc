@@ -79,8 +79,8 @@ void PrintAdjustments(MergeReport& report, bool verbose,
 absl::StatusOr<int> RunMerge(MergeFlags& flags, const GivenOptions& options,
                              Console& console) {
   console.set_quiet(flags.quiet);
-  for (const auto translate :
-       {TranslateProfileMerger, TranslateLlvmProfdata, TranslateGcovTool})
+  for (const auto translate : {TranslateCreateGcov, TranslateProfileMerger,
+                               TranslateLlvmProfdata, TranslateGcovTool})
     AFDO_RETURN_IF_ERROR(translate(flags));
   MergeRequest& request = flags.request;
   request.given_options = options;

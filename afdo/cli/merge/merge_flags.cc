@@ -1,5 +1,6 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/common/recording_flags.h"
 #include "afdo/cli/merge/merge_command.h"
 #include "afdo/cli/merge/peers.h"
 #include "afdo/inputs/input_list.h"
@@ -119,7 +120,7 @@ Command MergeCommand(MergeFlags& flags) {
       .arguments = "-o OUTPUT [OPTION]... INPUT...",
       .summary =
           "Merges compiler profiles into one, exactly and reproducibly. An "
-          "INPUT is a profile, "
+          "INPUT is a profile or a recording of perf, "
           "perhaps gzip, zstd or xz compressed, a directory of profiles, a "
           "tree of "
           ".gcda files, or - for "
@@ -127,9 +128,13 @@ Command MergeCommand(MergeFlags& flags) {
           "@FILE stands for the arguments in FILE. Options take one dash or "
           "two, and - or _.",
       .groups = {GeneralOptions(flags), InputOptions(flags),
+                 RecordingFlags(flags.request.options.recordings.programs,
+                                flags.request.options.recordings.choice.event),
                  WeightOptions(flags)},
       .examples =
-          {{"Merge two profiles", "afdo_merge -o merged.gcov a.gcov b.gcov"},
+          {{"Make a profile from recordings of perf",
+            "afdo_merge --program server -o release.afdo host*.data"},
+           {"Merge two profiles", "afdo_merge -o merged.gcov a.gcov b.gcov"},
            {"Add to a running total",
             "afdo_merge --verbatim -o total.gcov total.gcov today.gcov"},
            {"Merge a directory for GCC 12",
@@ -156,6 +161,7 @@ Command MergeCommand(MergeFlags& flags) {
   for (const auto peer :
        {ProfileMergerOptions, LlvmProfdataOptions, GcovToolOptions})
     command.groups.push_back(peer(flags));
+  AddCreateGcovOptions(flags, command);
   return command;
 }
 

@@ -11,6 +11,10 @@ namespace afdo {
 OptionGroup ProfileMergerOptions(MergeFlags& flags);
 absl::Status TranslateProfileMerger(MergeFlags& flags);
 
+// Only under its name, or create_llvm_prof's.
+void AddCreateGcovOptions(MergeFlags& flags, Command& command);
+absl::Status TranslateCreateGcov(MergeFlags& flags);
+
 OptionGroup LlvmProfdataOptions(MergeFlags& flags);
 absl::Status TranslateLlvmProfdata(MergeFlags& flags);
 

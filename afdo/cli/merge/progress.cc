@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "afdo/base/printable.h"
 #include "afdo/io/file.h"
@@ -15,6 +16,23 @@ namespace {
 constexpr size_t kManyInputs = 20;
 constexpr uint64_t kManyBytes = 256 << 20;
 constexpr absl::string_view kEraseLine = "\r\033[K";
+
+// "4,210 samples of cycles, 93% in server, and 12 lost".
+std::string Describe(const RecordingReport& recording) {
+  const std::vector<std::string>& programs = recording.programs;
+  const std::string where = programs.size() == 1
+                                ? Printable(programs[0])
+                                : Plural(programs.size(), "program");
+  if (recording.samples == 0) return "ranges in " + where;
+  std::string text = absl::StrFormat(
+      "%s %s%s%s, %.1f%% in %s", Grouped(recording.samples),
+      recording.has_branch_stacks ? "branch stacks" : "samples",
+      recording.event.empty() ? "" : " of ", Printable(recording.event),
+      100 * Share(recording.samples_in_programs, recording.samples), where);
+  if (recording.lost_samples != 0)
+    absl::StrAppend(&text, ", and ", Grouped(recording.lost_samples), " lost");
+  return text;
+}
 
 }  // namespace
 
@@ -62,8 +80,8 @@ void Progress::Show() {
 }
 
 void Progress::Report(const InputReport& input) {
-  if (input.failed ||
-      (input.used() && (input.functions == 0 || input.only_zeros))) {
+  if (input.failed || (input.used() && !input.recording &&
+                       (input.functions == 0 || input.only_zeros))) {
     Flush();
     console_.Warning(input.failed
                          ? absl::StrCat("skipped ", input.left_out)
@@ -77,7 +95,10 @@ void Progress::Report(const InputReport& input) {
                     input.left_out, "\n");
   } else if (bar_width_ == 0) {
     absl::StrAppend(&pending_, "Loaded ", Printable(input.path), " with ",
-                    input.functions, " functions\n");
+                    input.recording
+                        ? Describe(*input.recording)
+                        : absl::StrCat(input.functions, " functions"),
+                    "\n");
   }
 }
 

@@ -7,6 +7,8 @@
 #include "afdo/base/parallel.h"
 #include "afdo/cli/common/options.h"
 #include "afdo/cli/common/program.h"
+#include "afdo/cli/common/recording_flags.h"
+#include "afdo/inputs/merge_input.h"
 
 namespace afdo {
 
@@ -24,6 +26,7 @@ struct ReportFlags {
   bool no_demangle = false;
   std::string html;
   std::string notes;
+  RecordingOptions recordings;
   int jobs = AvailableJobs();
 };
 

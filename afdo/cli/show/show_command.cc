@@ -172,6 +172,8 @@ Command ShowCommand(ShowFlags& flags) {
                     "PERCENT",
                     "Fail if that share is lower.",
                     SetPercent(flags.min_match)}}},
+                 RecordingFlags(flags.recordings.programs,
+                                flags.recordings.choice.event),
                  std::move(output)},
       .examples =
           {{"See the hottest functions", "afdo_show app.afdo"},
@@ -189,7 +191,8 @@ absl::StatusOr<int> RunShow(const ShowFlags& flags, const Console& console) {
       *new absl::StatusOr<LoadedProfile>(
           LoadAnyProfile(path, {.jobs = flags.jobs,
                                 .keep_local_suffixes = flags.check,
-                                .notes = flags.notes}));
+                                .notes = flags.notes,
+                                .recordings = flags.recordings}));
   if (!loaded.ok()) {
     if (!flags.check || (path != kStandardStream && !IdentityOf(path)))
       return loaded.status();

@@ -1,5 +1,5 @@
-#ifndef AFDO_TRANSFORM_CLONE_NAME_H_
-#define AFDO_TRANSFORM_CLONE_NAME_H_
+#ifndef GCOV_MODEL_CLONE_NAME_H_
+#define GCOV_MODEL_CLONE_NAME_H_
 
 #include <string>
 
@@ -28,4 +28,4 @@ absl::string_view BeforeFirstDot(absl::string_view name);
 
 }  // namespace afdo
 
-#endif  // AFDO_TRANSFORM_CLONE_NAME_H_
+#endif  // GCOV_MODEL_CLONE_NAME_H_

@@ -1,4 +1,4 @@
-#include "afdo/transform/clone_name.h"
+#include "gcov_model/clone_name.h"
 
 #include <algorithm>
 #include <array>
