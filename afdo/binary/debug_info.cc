@@ -95,6 +95,11 @@ absl::Span<const LineRow> DebugInfo::LinesOf(const Routine& routine,
   return unit.lines ? *unit.lines : absl::Span<const LineRow>();
 }
 
+void DebugInfo::ReadLinesAhead(const Routine& routine, int worker) {
+  if (!units_[routine.unit].lines_begun.test_and_set())
+    LinesOf(routine, worker);
+}
+
 absl::Status DebugInfo::status() const {
   for (const Unit& unit : units_) {
     AFDO_RETURN_IF_ERROR(unit.status);

@@ -1,6 +1,7 @@
 #ifndef AFDO_BINARY_DEBUG_INFO_H_
 #define AFDO_BINARY_DEBUG_INFO_H_
 
+#include <atomic>
 #include <cstdint>
 #include <deque>
 #include <memory>
@@ -40,6 +41,9 @@ class DebugInfo {
   // Those of its whole unit.
   absl::Span<const LineRow> LinesOf(const Routine& routine, int worker);
 
+  // Reads them unless another thread has begun to, so that none waits later.
+  void ReadLinesAhead(const Routine& routine, int worker);
+
   // Why some answers were missing, once all threads are done.
   absl::Status status() const;
 
@@ -60,6 +64,7 @@ class DebugInfo {
     // Few functions are inside others, and it takes long to look.
     Index outer;
     Index nested;
+    std::atomic_flag lines_begun;
     std::once_flag lines_once;
     std::optional<std::vector<LineRow>> lines = std::vector<LineRow>();
   };

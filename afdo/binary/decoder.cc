@@ -3,6 +3,7 @@
 #include <capstone/capstone.h>
 
 #include <algorithm>
+#include <bit>
 #include <mutex>
 #include <new>
 #include <string>
@@ -165,16 +166,18 @@ Decoder::Form Decoder::ArmForm(absl::string_view code) {
 
 // A program has few forms, and Capstone takes a microsecond for each.
 Decoder::Form Decoder::FormOf(absl::string_view code) {
-  uint64_t key = 1;
-  for (const unsigned char byte : code.substr(0, kLongestKey)) {
-    key = key << 8 | byte;
-    if (const auto found = forms_.find(key); found != forms_.end())
-      return found->second;
+  uint8_t& sizes = key_sizes_[static_cast<uint8_t>(code[0])];
+  for (unsigned left = sizes; left != 0; left &= left - 1) {
+    const auto found =
+        forms_.find(KeyOf(code.substr(0, std::countr_zero(left))));
+    if (found != forms_.end()) return found->second;
   }
   const Form form = machine_ == Machine::kX86 ? X86Form(code) : ArmForm(code);
   if (form.fixed_size != 0 && form.fixed_size <= kLongestKey &&
-      form.size <= code.size())
+      form.size <= code.size()) {
     forms_.emplace(KeyOf(code.substr(0, form.fixed_size)), form);
+    sizes |= 1 << form.fixed_size;
+  }
   return form;
 }
 
@@ -182,8 +185,7 @@ void Decoder::Decode(absl::string_view code, uint64_t address,
                      std::vector<Instruction>& instructions) {
   while (!code.empty()) {
     const Form form = FormOf(code);
-    // Whether a cut instruction is in the cache must make no difference.
-    if (form.size > code.size() || (form.fixed_size == 0 && form.size == 1)) {
+    if (form.size > code.size()) {
       instructions.push_back({address++, 0, 1, Flow::kNext});
       code.remove_prefix(1);
       continue;

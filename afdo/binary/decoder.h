@@ -1,6 +1,7 @@
 #ifndef AFDO_BINARY_DECODER_H_
 #define AFDO_BINARY_DECODER_H_
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -72,6 +73,8 @@ class Decoder {
   size_t capstone_ = 0;
   cs_insn* decoded_ = nullptr;
   absl::flat_hash_map<uint64_t, Form> forms_;
+  // By a key's first byte, a bit for each size that such keys have.
+  std::array<uint8_t, 256> key_sizes_ = {};
 };
 
 }  // namespace afdo

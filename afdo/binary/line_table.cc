@@ -131,14 +131,17 @@ class LineMachine {
       : header_(header), in_(header.program) {}
 
   std::optional<std::vector<LineRow>> Run() && {
+    rows_.reserve(in_.rest().size() / 4);
     while (!in_.rest().empty()) Step(in_.U8());
     if (!in_.ok()) return std::nullopt;
     // One sequence may start where another ends.
     const auto order = [](const LineRow& row) {
-      return std::pair(row.address, row.line != 0);
+      return std::pair(row.address, row.line != LineRow::kEnd);
     };
-    if (!std::ranges::is_sorted(rows_, {}, order))
-      std::ranges::stable_sort(rows_, {}, order);
+    // Often only the cold code, which comes last, is out of order.
+    const auto rest = std::ranges::is_sorted_until(rows_, {}, order);
+    std::ranges::stable_sort(rest, rows_.end(), {}, order);
+    std::ranges::inplace_merge(rows_, rest, {}, order);
     return std::move(rows_);
   }
 
@@ -180,7 +183,7 @@ class LineMachine {
     } else if (opcode == DW_LNE_set_discriminator) {
       row_.discriminator = ReadLeb(operation);
     } else if (opcode == DW_LNE_end_sequence) {
-      row_.line = 0;
+      row_.line = LineRow::kEnd;
       AddRow();
       row_ = kStart;
     }

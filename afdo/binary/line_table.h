@@ -20,8 +20,9 @@ struct LineSections {
   absl::string_view strings;       // .debug_str
 };
 
-// It holds up to the next row's address. Line 0 is none.
+// It holds up to the next row's address. Line 0 is for code of no one line.
 struct LineRow {
+  static constexpr uint32_t kEnd = UINT32_MAX;  // The line of a gap.
   uint64_t address;
   uint32_t line;
   uint32_t discriminator;

@@ -1,13 +1,12 @@
 #ifndef AFDO_SYMBOLIZE_ADDRESS_SUM_H_
 #define AFDO_SYMBOLIZE_ADDRESS_SUM_H_
 
-#include <algorithm>
 #include <cstdint>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/types/span.h"
+#include "afdo/symbolize/by_address.h"
 #include "gcov_model/recording.h"
 #include "gcov_model/weight.h"
 
@@ -33,20 +32,6 @@ struct WeightedSamples {
   Amount period = 0;
   uint64_t first_time = 0;
 };
-
-// The entries of a sorted list whose address is from `begin` up to `end`.
-template <typename Entry, typename AddressOf>
-absl::Span<const Entry> Within(const std::vector<Entry>& entries,
-                               uint64_t begin, uint64_t end,
-                               AddressOf address_of) {
-  const auto index_of = [&](uint64_t address) {
-    return std::ranges::lower_bound(entries, address, {}, address_of) -
-           entries.begin();
-  };
-  return absl::MakeConstSpan(entries)
-      .first(index_of(end))
-      .subspan(index_of(begin));
-}
 
 // The same as Hits, weighted and sorted.
 struct AddressCounts {

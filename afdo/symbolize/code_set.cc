@@ -3,16 +3,17 @@
 #include <algorithm>
 
 #include "afdo/base/parallel.h"
+#include "afdo/symbolize/by_address.h"
 
 namespace afdo {
 
 std::optional<uint32_t> Code::IndexOf(uint64_t address) const {
-  const auto after = std::ranges::upper_bound(instructions, address, {},
-                                              &Instruction::address);
-  if (after == instructions.begin() ||
-      address - after[-1].address >= after[-1].size)
+  const size_t after =
+      CountBelow(instructions, address + 1, &Instruction::address);
+  if (after == 0 ||
+      address - instructions[after - 1].address >= instructions[after - 1].size)
     return std::nullopt;
-  return after - instructions.begin() - 1;
+  return after - 1;
 }
 
 std::vector<uint32_t> CodeSet::Add(absl::Span<const uint64_t> addresses) {
@@ -40,6 +41,7 @@ std::vector<uint32_t> CodeSet::Add(absl::Span<const uint64_t> addresses) {
 }
 
 void CodeSet::Decode(Code& code, int worker) {
+  info_.ReadLinesAhead(*code.routine, worker);
   const Program& program = info_.program();
   std::optional<Decoder>& decoder = decoders_[worker];
   if (!decoder) decoder.emplace(program.machine());

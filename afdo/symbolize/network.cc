@@ -1,67 +1,88 @@
 #include "afdo/symbolize/network.h"
 
 #include <algorithm>
-#include <queue>
 #include <ranges>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 
 namespace afdo {
 
+namespace {
+
+// Gives the nodes that have the fewest neighbours first.
+class NodeQueue {
+ public:
+  void Push(uint32_t node, uint32_t degree) {
+    if (degree >= by_degree_.size()) by_degree_.resize(degree + 1);
+    by_degree_[degree].push_back(node);
+    lowest_ = std::min<size_t>(lowest_, degree);
+  }
+
+  // Passes over entries whose degree has changed since.
+  std::optional<uint32_t> Pop(absl::Span<const uint32_t> degrees) {
+    for (; lowest_ < by_degree_.size(); ++lowest_) {
+      for (std::vector<uint32_t>& nodes = by_degree_[lowest_];
+           !nodes.empty();) {
+        const uint32_t node = nodes.back();
+        nodes.pop_back();
+        if (degrees[node] == lowest_) return node;
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  std::vector<std::vector<uint32_t>> by_degree_;
+  size_t lowest_ = 0;
+};
+
+}  // namespace
+
 std::optional<Network> Network::Plan(uint32_t nodes,
                                      absl::Span<const Arc> arcs) {
-  const size_t most_bypasses = 100'000 + 200 * arcs.size();
+  constexpr uint32_t kGone = UINT32_MAX;
+  const size_t most_work = 1'000'000 + 1000 * arcs.size();
+  size_t work = 0;
   Network network;
-  std::vector<absl::InlinedVector<Neighbour, 6>> around(nodes);
+  std::vector<absl::InlinedVector<Neighbour, 5>> around(nodes);
   std::vector<uint32_t> degrees(nodes);
-  absl::flat_hash_map<uint64_t, uint32_t> links(2 * arcs.size());
+  uint32_t links = 1;
   const auto link = [&](uint32_t a, uint32_t b) {
-    const auto [found, is_new] = links.try_emplace(
-        uint64_t{std::min(a, b)} << 32 | std::max(a, b), links.size() + 1);
-    if (is_new) {
-      around[a].push_back({b, found->second});
-      around[b].push_back({a, found->second});
-      ++degrees[a];
-      ++degrees[b];
+    if (around[a].size() > around[b].size()) std::swap(a, b);
+    work += 10 + around[a].size();
+    for (const Neighbour& one : around[a]) {
+      if (one.node == b) return one.link;
     }
-    return found->second;
+    around[a].push_back({b, links});
+    around[b].push_back({a, links});
+    ++degrees[a];
+    ++degrees[b];
+    return links++;
   };
+  network.links_of_arcs_.reserve(arcs.size());
   for (const auto& [from, to] : arcs)
     network.links_of_arcs_.push_back(from == to ? 0 : link(from, to));
 
-  // The node with the fewest neighbours goes first.
-  constexpr uint32_t kGone = UINT32_MAX;
-  std::priority_queue<uint64_t, std::vector<uint64_t>, std::greater<>> queue;
-  const auto enqueue = [&](uint32_t node) {
-    queue.push(uint64_t{degrees[node]} << 32 | node);
-  };
+  NodeQueue queue;
   for (uint32_t node = 0; node < nodes; ++node) {
-    if (degrees[node] != 0) enqueue(node);
+    if (degrees[node] != 0) queue.Push(node, degrees[node]);
   }
   std::vector<Neighbour>& neighbours = network.neighbours_;
-  while (!queue.empty()) {
-    const Step step = {static_cast<uint32_t>(queue.top()),
-                       static_cast<uint32_t>(queue.top() >> 32)};
-    queue.pop();
-    if (step.degree != degrees[step.node]) continue;
-    if (network.bypasses_.size() + uint64_t{step.degree} * step.degree / 2 >
-        most_bypasses)
-      return std::nullopt;
-    degrees[step.node] = kGone;
-    network.steps_.push_back(step);
+  while (const std::optional<uint32_t> node = queue.Pop(degrees)) {
+    network.steps_.push_back({*node, std::exchange(degrees[*node], kGone)});
     const size_t first = neighbours.size();
-    for (const Neighbour& one : around[step.node]) {
+    for (const Neighbour& one : around[*node]) {
       if (degrees[one.node] == kGone) continue;
+      if (work > most_work) return std::nullopt;
       --degrees[one.node];
       for (size_t i = first; i < neighbours.size(); ++i)
         network.bypasses_.push_back(link(one.node, neighbours[i].node));
       neighbours.push_back(one);
     }
     for (size_t i = first; i < neighbours.size(); ++i)
-      enqueue(neighbours[i].node);
+      queue.Push(neighbours[i].node, degrees[neighbours[i].node]);
   }
-  network.links_.resize(links.size() + 1);
+  network.links_.resize(links);
   return network;
 }
 

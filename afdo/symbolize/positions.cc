@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <ranges>
+#include <tuple>
 
-#include "afdo/symbolize/address_sum.h"
+#include "afdo/symbolize/by_address.h"
 #include "gcov_model/record_union.h"
 
 namespace afdo {
@@ -81,6 +82,8 @@ void PositionFinder::AddPositions(const Code& code) {
   const absl::Span<const LineRow> rows =
       codes_.info().LinesOf(*code.routine, worker_);
   const LineRow* next = rows.begin();
+  // What the instruction before had.
+  std::tuple<const LineRow*, uint32_t, Count> last;
   for (uint32_t i = 0; i < code.instructions.size(); ++i) {
     const uint64_t address = code.instructions[i].address;
     constexpr ptrdiff_t kNear = 8;
@@ -89,20 +92,28 @@ void PositionFinder::AddPositions(const Code& code) {
     while (next != rows.end() && next->address <= address) ++next;
     const uint32_t scope = scope_of_[i];
     const SourceFunction& function = *scopes_.scopes[scope].function;
-    if (next == rows.begin() || next[-1].line == 0 || function.line == 0)
+    const uint32_t line = next == rows.begin() ? LineRow::kEnd : next[-1].line;
+    // Clang looks up line 0 like any other.
+    if (line == LineRow::kEnd || function.line == 0 ||
+        (line == 0 && producer_.compiler == Compiler::kGcc))
       continue;
-    const LineRow& row = next[-1];
-    const uint32_t body = BodyOf(scope);
-    const Record position = Record::Position(
-        body, LocationOf(scope, row.line, row.discriminator),
-        SaturatingMultiply(code.counts[i],
-                           Unpack(row.discriminator).multiplicity));
-    if (position != records_.back()) records_.push_back(position);
+    if (const std::tuple own(next, scope, code.counts[i]);
+        std::exchange(last, own) != own) {
+      const LineRow& row = next[-1];
+      const uint32_t body = BodyOf(scope);
+      records_.push_back(Record::Position(
+          body, LocationOf(scope, row.line, row.discriminator),
+          SaturatingMultiply(code.counts[i],
+                             Unpack(row.discriminator).multiplicity)));
+    }
     position_of_[i] = records_.size() - 1;
-    // LLVM's total is of instructions, and not of positions.
-    if (producer_.compiler == Compiler::kLlvm)
-      records_[body].count =
-          SaturatingAdd(records_[body].count, position.count);
+    // LLVM's total counts the bytes that ran, as its inliner expects.
+    if (producer_.compiler == Compiler::kLlvm) {
+      Count& total = records_[records_.back().parent].count;
+      total = SaturatingAdd(
+          total,
+          SaturatingMultiply(records_.back().count, code.instructions[i].size));
+    }
   }
 }
 
