@@ -9,7 +9,7 @@ readonly BUILD_PACKAGES=(
   libiberty-dev liblzma-dev libprotozero-dev libxxhash-dev node-d3
   libbz2-dev libcapstone-dev libdw-dev
 )
-readonly TEST_PACKAGES=(acl chromium clang gzip libclang-rt-dev llvm strace xz-utils zstd)
+readonly TEST_PACKAGES=(acl chromium clang gzip libclang-rt-dev linux-perf lld llvm strace xz-utils zstd)
 readonly LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)
 
 say() { echo "run: $*" >&2; }

@@ -44,6 +44,7 @@ struct LoadedProfile : ProfileHeader {
 
   // Each is only for the files of its own kind: see kinds.h.
   FileInfo info;
+  bool is_recording = false;  // `info` is then that of its profile.
   GcdaTree gcda;
   std::map<std::string, ObjectNotes> notes;  // For some files of `gcda`.
   GcdaNames names;

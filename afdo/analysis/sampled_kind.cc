@@ -197,6 +197,7 @@ absl::Status LoadRecording(Source& source, const LoadOptions& options,
   loaded.profile = std::move(merged.profile);
   loaded.warnings = std::move(merged.warnings);
   loaded.info = {format, loaded.profile.llvm};
+  loaded.is_recording = true;
   loaded.format_name = FormatName(*source.format());
   loaded.compilers = absl::StrCat(CompilersThatRead(format), ", once merged");
   return absl::OkStatus();
@@ -229,6 +230,15 @@ absl::Status LoadSampled(Source& source, const LoadOptions& options,
 
 void CheckSampled(const LoadedProfile& loaded, const CheckOptions& options,
                   Verdict& verdict) {
+  if (loaded.is_recording) {
+    verdict.compiler = "any compiler";
+    verdict.problems.push_back(
+        {"recording",
+         "no compiler reads a recording; make a profile of it with afdo_merge",
+         {},
+         false});
+    return;
+  }
   verdict.repair_needs_gcc = loaded.info.format == Format::kGcovLegacy;
   verdict.compiler =
       verdict.repair_needs_gcc ? "GCC" : CompilersThatRead(loaded.info.format);

@@ -32,6 +32,20 @@ absl::StatusOr<FormatOptions> FormatAskedFor(const MergeRequest& request) {
   return asked;
 }
 
+// A profile cannot be turned back into what it was made from.
+absl::Status CheckOriginalsStay(const MergeJob& job) {
+  const std::string& output = job.request.output;
+  if (job.inputs.total && job.inputs.sources[*job.inputs.total].is_recording())
+    return absl::InvalidArgumentError(
+        "the output would replace the recording " + output);
+  for (const std::string& program : job.options.recordings.programs) {
+    if (IdentityOf(program) && IdentityOf(program) == IdentityOf(output))
+      return absl::InvalidArgumentError(
+          "the output would replace the program " + output);
+  }
+  return absl::OkStatus();
+}
+
 // Chooses the format, and makes the sum one that it can hold.
 absl::StatusOr<WriteOptions> Prepare(const MergeJob& job,
                                      const FormatOptions& asked,
@@ -91,6 +105,7 @@ absl::Status ShapeAsAsked(const MergeJob& job, const WriteOptions& write,
 
 absl::Status MergeSampled(const MergeJob& job) {
   AFDO_ASSIGN_OR_RETURN(const FormatOptions asked, FormatAskedFor(job.request));
+  AFDO_RETURN_IF_ERROR(CheckOriginalsStay(job));
   AFDO_RETURN_IF_ERROR(job.outputs.OpenFile());
 
   // Read each input, remap its symbols into one table, and merge it in.

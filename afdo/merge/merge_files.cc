@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <mutex>
 
-#include "absl/cleanup/cleanup.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/inputs/weigh_inputs.h"
@@ -96,10 +95,6 @@ absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
                                            const MergeOptions& options,
                                            const SumOptions& sum_options) {
   std::vector<InputReport>& reports = inputs.reports;
-  if (inputs.total && inputs.sources[*inputs.total].is_recording())
-    return absl::InvalidArgumentError(
-        "the output would replace the recording " +
-        inputs.sources[*inputs.total].path());
   RecordingSum recordings(options, reports);
   AFDO_RETURN_IF_ERROR(recordings.Open());
   const auto survey = [&](size_t i) {
@@ -152,10 +147,18 @@ absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
 
 absl::StatusOr<MergedProfile> ProfileOfRecording(
     Source& source, const RecordingOptions& options, int jobs) {
-  InputSet one = {.reports = {{source.path()}}};
-  one.sources.push_back(std::move(source));
-  const absl::Cleanup give_back = [&] { source = std::move(one.sources[0]); };
-  return MergeSources(one, {.jobs = jobs, .recordings = options}, {});
+  const MergeOptions merge = {.jobs = jobs, .recordings = options};
+  std::vector<InputReport> reports = {{source.path()}};
+  RecordingSum recordings(merge, reports);
+  AFDO_RETURN_IF_ERROR(recordings.Open());
+  AFDO_RETURN_IF_ERROR(recordings.Add(0, source));
+  MergedProfile merged;
+  SampledSum sum(merged.profile, 0, {}, jobs);
+  AFDO_ASSIGN_OR_RETURN(const std::set<Producer> producers,
+                        recordings.Finish(sum, merged.warnings));
+  AFDO_RETURN_IF_ERROR(std::move(sum).Finish().status());
+  ChooseFormat({}, producers, merged);
+  return merged;
 }
 
 absl::StatusOr<MergedProfile> MergeFiles(const std::vector<MergeInput>& inputs,

@@ -111,8 +111,7 @@ void PositionFinder::AddPositions(const Code& code) {
     if (producer_.compiler == Compiler::kLlvm) {
       Count& total = records_[records_.back().parent].count;
       total = SaturatingAdd(
-          total,
-          SaturatingMultiply(records_.back().count, code.instructions[i].size));
+          total, SaturatingMultiply(code.counts[i], code.instructions[i].size));
     }
   }
 }

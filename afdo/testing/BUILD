@@ -7,5 +7,6 @@ afdo_library(
     deps = [
         "//afdo/merge",
         "//third_party:gtest",
+        "//third_party:zstd",
     ],
 )

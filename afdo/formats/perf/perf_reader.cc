@@ -121,7 +121,7 @@ class Reader {
   absl::Status ReadFile() {
     if (!input_.Fill(sizeof(FileHeader))) return input_.Truncated("the header");
     const auto header = ByteCursor(input_.window()).Read<FileHeader>();
-    if (header.size != sizeof header ||
+    if (header.size != sizeof header || header.data.offset < sizeof header ||
         header.event_size < PERF_ATTR_SIZE_VER0 + sizeof(Section) ||
         header.events.size % header.event_size != 0)
       return input_.Error(8, "the header is damaged");
