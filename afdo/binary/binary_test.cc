@@ -123,6 +123,10 @@ TEST(Decoder, FindsWhereControlGoes) {
                           Pair(kCall, 0x10a), Pair(kIndirectCall, 0),
                           Pair(kIndirectJump, 0), Pair(kNext, 0x117),
                           Pair(kNop, 0), Pair(kJump, 0x119), Pair(kStop, 0)));
+  // An addition that says how to round.
+  EXPECT_THAT(
+      FlowsOf(Machine::kX86, {0x62, 0xf1, 0x7c, 0x18, 0x58, 0xc1, 0xc3}),
+      ElementsAre(Pair(kNext, 0), Pair(kStop, 0)));
   // b.ne, tbz, bl, b backwards, blr, br, ret and retaa.
   EXPECT_THAT(
       FlowsOf(Machine::kArm,

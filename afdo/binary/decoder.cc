@@ -52,8 +52,8 @@ bool Decoder::Disassemble(absl::string_view code) {
   return cs_disasm_iter(capstone_, &bytes, &size, &address, decoded_);
 }
 
-// Capstone lacks some of AVX-512 and what came later. All that has an operand
-// byte, and so the size of a long NOP with the same one.
+// Capstone lacks what came after AVX-512, and gets some sizes of that wrong.
+// All of it has an operand byte, which takes as much as in a long NOP.
 uint8_t Decoder::SizeOfNewX86(absl::string_view code) {
   ByteCursor in(code.substr(0, 15));
   uint8_t first = in.U8();
@@ -86,7 +86,9 @@ uint8_t Decoder::SizeOfNewX86(absl::string_view code) {
 }
 
 Decoder::Form Decoder::X86Form(absl::string_view code) {
-  if (!Disassemble(code)) return {.size = SizeOfNewX86(code)};
+  constexpr char kAvx512 = 0x62;
+  if (code[0] == kAvx512 || !Disassemble(code))
+    return {.size = SizeOfNewX86(code)};
   const cs_x86& x86 = decoded_->detail->x86;
   const auto is = [&](x86_insn_group group) {
     return cs_insn_group(capstone_, decoded_, group);

@@ -30,12 +30,11 @@ absl::Status CheckCode(const ElfFile& file) {
 }
 
 absl::Status NoLineTable(const ElfFile& file) {
-  return file.Error(absl::StrCat(
-      "it has no line table; build it with -g (for Clang, -gline-tables-only "
-      "-fdebug-info-for-profiling is enough; for Cargo, debug = 1), or name "
-      "its debug file with another --program",
-      file.build_id().empty() ? "" : ". The build ID is ",
-      absl::BytesToHexString(file.build_id())));
+  return file.Error(
+      absl::StrCat("it has no line table; ", kHowToBuild,
+                   ", or name its debug file with another --program",
+                   file.build_id().empty() ? "" : ". The build ID is ",
+                   absl::BytesToHexString(file.build_id())));
 }
 
 }  // namespace

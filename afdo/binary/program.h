@@ -15,6 +15,10 @@
 
 namespace afdo {
 
+inline constexpr char kHowToBuild[] =
+    "build it with -g (with Clang's -gline-tables-only, add "
+    "-fdebug-info-for-profiling; for Cargo, set debug = 1)";
+
 // An executable, a library or a kernel whose samples can become a profile.
 class Program {
  public:

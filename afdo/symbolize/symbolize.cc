@@ -14,10 +14,6 @@
 namespace afdo {
 namespace {
 
-constexpr char kHowToDescribe[] =
-    "build all of it with -g, or add -fdebug-info-for-profiling to Clang's "
-    "-gline-tables-only";
-
 // Less than this share of the samples is not worth a warning.
 constexpr double kNotable = 0.05;
 
@@ -89,7 +85,7 @@ absl::StatusOr<Symbolized> Symbolize(const Program& program,
   if (profile.functions.empty()) {
     return program.code().Error(absl::StrCat(
         "its debug information describes no function that was sampled; ",
-        kHowToDescribe));
+        kHowToBuild));
   }
   result.producer = std::ranges::max_element(by_producer, {}, [](auto entry) {
                       return entry.second;
@@ -112,7 +108,7 @@ absl::StatusOr<Symbolized> Symbolize(const Program& program,
     result.warnings.push_back(absl::StrFormat(
         "%s: %.0f%% of its samples are in code with no debug information from "
         "a compiler; if that code is yours, %s",
-        program.path(), 100 * lost, kHowToDescribe));
+        program.path(), 100 * lost, kHowToBuild));
   }
   if (!has_branch_stacks)
     WarnIfFewSamples(program, counts, coverage, result.warnings);

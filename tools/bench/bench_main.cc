@@ -9,6 +9,7 @@
 #include "tools/bench/gcda_suite.h"
 #include "tools/bench/gcov_suite.h"
 #include "tools/bench/llvm_suite.h"
+#include "tools/bench/recording_suite.h"
 #include "tools/bench/synthetic.h"
 
 namespace afdo::bench {
@@ -17,6 +18,7 @@ namespace {
 struct Flags {
   Settings settings;
   std::vector<std::string> directories;
+  RecordedProgram recorded;
   bool options = false;
   bool analysis = false;
   bool llvm = false;
@@ -26,6 +28,8 @@ struct Flags {
 absl::Status RaceWorkload(const Flags& flags, const Workload& workload) {
   if (flags.analysis) return RaceAnalysis(flags.settings, workload);
   if (!workload.format) return RaceGcdaMerge(flags.settings, workload);
+  if (IsRecording(*workload.format))
+    return RaceRecordings(flags.settings, workload, flags.recorded);
   if (flags.options) return RaceOptions(flags.settings, workload);
   if (flags.llvm || workload.format > Format::kGcov3) {
     return RaceLlvmMerge(flags.settings, workload);
@@ -80,6 +84,14 @@ Command BenchCommand(Flags& flags) {
                   "",
                   "Drop the inputs from the page cache before each run.",
                   SetSwitch(flags.cold)},
+                 {{"program"},
+                  "ELF",
+                  "The program that recordings are of.",
+                  SetText(flags.recorded.path)},
+                 {{"branch-stacks"},
+                  "",
+                  "The recordings have branch stacks.",
+                  SetSwitch(flags.recorded.has_branch_stacks)},
                  {{"library"},
                   "FILE",
                   "The program that merges through the library.",

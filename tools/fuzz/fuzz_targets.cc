@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/binary/line_table.h"
 #include "afdo/formats/gcda/gcda_reader.h"
 #include "afdo/formats/gcda/gcda_writer.h"
 #include "afdo/formats/gcda/gcno_reader.h"
@@ -173,9 +174,32 @@ absl::StatusOr<bool> FuzzList(absl::string_view bytes) {
   return true;
 }
 
+absl::StatusOr<bool> FuzzRecording(absl::string_view bytes) {
+  Input input = Input::FromBytes("input", bytes);
+  const absl::StatusOr<Format> format = Identify(input);
+  if (!format.ok() || !IsRecording(*format)) return false;
+  const absl::StatusOr<Recording> recording = ReadRecording(input, *format, {});
+  if (!recording.ok()) return false;
+  WideCount placed = 0;
+  for (const RecordedBinary& binary : recording->binaries)
+    placed += binary.samples;
+  if (placed <= recording->samples) return true;
+  return absl::InternalError("the binaries have more samples than there are");
+}
+
+absl::StatusOr<bool> FuzzLineTable(absl::string_view bytes) {
+  const LineSections sections = {bytes, bytes, bytes};
+  const std::optional<std::vector<LineRow>> rows = ReadLineRows(sections, 0);
+  if (rows && !std::ranges::is_sorted(*rows, {}, &LineRow::address))
+    return absl::InternalError("the rows are out of order");
+  return ReadSourcePaths(sections, 0, "/") && rows;
+}
+
 }  // namespace
 
 absl::StatusOr<bool> Fuzz(absl::string_view target, absl::string_view bytes) {
+  if (target == "line-table") return FuzzLineTable(bytes);
+  if (target == "recording") return FuzzRecording(bytes);
   if (target == "list") return FuzzList(bytes);
   if (target == "gcno") return FuzzGcno(bytes);
   if (target == "gcda") return FuzzGcda(bytes);

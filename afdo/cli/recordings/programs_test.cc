@@ -150,7 +150,7 @@ TEST_F(ProgramsTest, WhatCannotGiveLinesSaysWhatToDo) {
   ASSERT_THAT(Run("clang -O2 -gline-tables-only -o p p.c"), Succeeds());
   Record("p");
   EXPECT_THAT(Run("afdo_merge -o out r"),
-              IsRefusedWith("add -fdebug-info-for-profiling"));
+              IsRefusedWith("add -fdebug-info-for-profiling;"));
   EXPECT_THAT(Run("clang -O2 -g -fpseudo-probe-for-profiling -o p p.c; "
                   "afdo_merge -o out --program p r"),
               IsRefusedWith("llvm-profgen"));

@@ -206,7 +206,7 @@ absl::Status Records::AddFeature(uint64_t feature, absl::string_view content) {
   if (feature == kDirectory) {
     return absl::InvalidArgumentError(
         "perf record --threads left the samples in other files; join them "
-        "first: perf inject -i DIRECTORY -o FILE");
+        "first: perf inject -i DIRECTORY -o - >FILE");
   }
   ByteCursor in(content);
   if (feature == kEventNames) AddEventNames(in);
