@@ -192,7 +192,7 @@ absl::Status LoadRecording(Source& source, const LoadOptions& options,
   const Format format = *merged.format;
   AFDO_RETURN_IF_ERROR(Convert(merged, format, options.jobs).status());
   AFDO_RETURN_IF_ERROR(
-      Shape(merged.profile, {.gcc = merged.gcc}, {format, options.jobs})
+      Shape(merged.profile, {.gcc = merged.gcc()}, {format, options.jobs})
           .status());
   loaded.profile = std::move(merged.profile);
   loaded.warnings = std::move(merged.warnings);

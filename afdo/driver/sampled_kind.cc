@@ -53,6 +53,13 @@ absl::StatusOr<WriteOptions> Prepare(const MergeJob& job,
   std::vector<std::string>& warnings = job.report.warnings;
   std::ranges::move(merged.warnings, std::back_inserter(warnings));
   Format to = asked.format.value_or(merged.format.value_or(Format::kGcov3));
+  if (merged.gcc() && IsGcov(to) && !asked.format && !job.inputs.total &&
+      FormatForGcc(*merged.builders.begin()) != to) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("the programs were built by GCC ",
+                     *merged.builders.begin(), " and GCC ", *merged.gcc(),
+                     ", which read different formats; choose with --gcc N"));
+  }
   if (const char* option = asked.use_md5             ? "--use-md5"
                            : asked.compress_sections ? "--compress-all-sections"
                            : asked.split_layout      ? "--split-layout"
@@ -118,7 +125,7 @@ absl::Status MergeSampled(const MergeJob& job) {
   AFDO_ASSIGN_OR_RETURN(const WriteOptions write, Prepare(job, asked, merged));
   const auto profile = std::make_shared<Profile>(std::move(merged.profile));
   job.report.profile = profile;
-  AFDO_RETURN_IF_ERROR(ShapeAsAsked(job, write, merged.gcc, *profile));
+  AFDO_RETURN_IF_ERROR(ShapeAsAsked(job, write, merged.gcc(), *profile));
 
   // Summarize and write.
   job.report.output = {FormatName(write.format), profile->functions.size(),

@@ -68,8 +68,9 @@ void ChooseFormat(const InputSet& inputs, const std::set<Producer>& producers,
   for (const Producer& producer : producers) {
     const bool is_gcc = producer.compiler == Compiler::kGcc;
     if (is_gcc)
-      merged.gcc = std::clamp(producer.gcc_version, kOldestGcc, kNewestGcc);
-    formats.push_back(is_gcc ? *FormatForGcc(*merged.gcc)
+      merged.builders.insert(
+          std::clamp(producer.gcc_version, kOldestGcc, kNewestGcc));
+    formats.push_back(is_gcc ? *FormatForGcc(*merged.gcc())
                              : Format::kLlvmExtBinary);
   }
   std::optional<Compiler>& compiler = merged.profile.compiler;
@@ -84,8 +85,8 @@ void ChooseFormat(const InputSet& inputs, const std::set<Producer>& producers,
   merged.format = newest ? NewestFormat(*compiler) : std::ranges::max(formats);
   const std::optional<Format> total =
       inputs.total ? inputs.sources[*inputs.total].format() : std::nullopt;
-  if (merged.gcc && compiler == Compiler::kGcc)
-    merged.format = FormatForGcc(*merged.gcc);
+  if (merged.gcc() && compiler == Compiler::kGcc)
+    merged.format = FormatForGcc(*merged.gcc());
   if (total && CompilerOf(*total) == compiler) merged.format = total;
 }
 
@@ -110,7 +111,8 @@ absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
           if (!reports[i].used()) return absl::OkStatus();
           return LeaveOutIfFailed(survey(i), options.failure_mode, reports[i]);
         }));
-    return recordings.EndSurvey();
+    recordings.EndSurvey();
+    return absl::OkStatus();
   }));
 
   MergedProfile merged;

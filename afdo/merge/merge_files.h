@@ -4,6 +4,7 @@
 // Public: see docs/library.md.
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,11 +17,15 @@
 namespace afdo {
 
 struct MergedProfile {
+  // The newest of the builders.
+  std::optional<int> gcc() const {
+    return builders.empty() ? std::nullopt : std::optional(*builders.rbegin());
+  }
   Profile profile;
   // A format that holds it: the newest among the inputs for its compiler. Empty
   // if no input was read and no compiler chosen.
   std::optional<Format> format;
-  std::optional<int> gcc;  // The newest that built a recorded program.
+  std::set<int> builders;  // The releases of GCC that built recorded programs.
   bool has_llvm_inputs = false;
   // What the user should know about how unlike inputs were added.
   std::vector<std::string> warnings;

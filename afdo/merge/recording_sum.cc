@@ -96,13 +96,14 @@ absl::Status RecordingSum::Survey(size_t index, Source& source) {
 
 absl::StatusOr<Symbolized> RecordingSum::Take(const GroupKey& key,
                                               Group& group) {
+  const Amount size = std::exchange(group.size, 0);
   AFDO_ASSIGN_OR_RETURN(
       Symbolized result,
       Symbolize(*group.program, std::exchange(group.sum, {}).Finish(),
                 key.has_branch_stacks, options_.jobs));
   group.functions = result.profile.functions.size();
-  group.samples = static_cast<double>(SampleCount(result.profile)) /
-                  ToDouble(std::exchange(group.size, 0));
+  group.samples =
+      static_cast<double>(SampleCount(result.profile)) / ToDouble(size);
   return result;
 }
 
@@ -120,11 +121,10 @@ void RecordingSum::Describe() {
   }
 }
 
-absl::Status RecordingSum::EndSurvey() {
-  for (auto& [key, group] : groups_)
-    AFDO_RETURN_IF_ERROR(Take(key, group).status());
+void RecordingSum::EndSurvey() {
+  // Finish() meets the same errors, unless the inputs are left out.
+  for (auto& [key, group] : groups_) Take(key, group).IgnoreError();
   Describe();
-  return absl::OkStatus();
 }
 
 absl::Status RecordingSum::Add(size_t index, Source& source) {
@@ -174,10 +174,17 @@ absl::StatusOr<std::set<Producer>> RecordingSum::Finish(
     SampledSum& sum, std::vector<std::string>& warnings) {
   if (!options_.normalize) AFDO_RETURN_IF_ERROR(CheckAlike());
   std::set<Producer> producers;
+  absl::Status emptiness;
   for (auto& [key, group] : groups_) {
     if (group.size == 0) continue;
     const double surveyed = group.samples;
-    AFDO_ASSIGN_OR_RETURN(const Symbolized term, Take(key, group));
+    absl::StatusOr<Symbolized> taken = Take(key, group);
+    if (absl::IsNotFound(taken.status())) {
+      emptiness.Update(taken.status());
+      warnings_.emplace(taken.status().message());
+      continue;
+    }
+    AFDO_ASSIGN_OR_RETURN(const Symbolized term, std::move(taken));
     // The shares were worked out from what the survey found.
     AFDO_ASSIGN_OR_RETURN(const Weight weight,
                           Weight::FromDouble(surveyed == 0 || group.samples == 0
@@ -187,6 +194,8 @@ absl::StatusOr<std::set<Producer>> RecordingSum::Finish(
     producers.insert(term.producer);
     warnings_.insert(term.warnings.begin(), term.warnings.end());
   }
+  // One library among others may have been hit only in its assembly code.
+  if (producers.empty()) AFDO_RETURN_IF_ERROR(emptiness);
   if (!options_.normalize) Describe();
   warnings.insert(warnings.end(), warnings_.begin(), warnings_.end());
   return producers;

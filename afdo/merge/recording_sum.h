@@ -32,7 +32,7 @@ class RecordingSum {
   // Checks an input before its weight is known.
   absl::Status Survey(size_t index, Source& source);
   // Then, for shares, tells each report how many samples of a profile it makes.
-  absl::Status EndSurvey();
+  void EndSurvey();
 
   // With its report's weight.
   absl::Status Add(size_t index, Source& source);
@@ -64,6 +64,7 @@ class RecordingSum {
 
   absl::StatusOr<Attribution> Read(size_t index, Source& source);
   void AddParts(size_t index, const Attribution& attribution, Weight weight);
+  // NotFound for a group that gives no function.
   absl::StatusOr<Symbolized> Take(const GroupKey& key, Group& group);
   absl::Status CheckAlike() const;
   void Describe();

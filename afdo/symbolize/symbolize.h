@@ -21,6 +21,7 @@ struct Symbolized {
 };
 
 // The profile of a program. Without `has_branch_stacks`, it is an estimate.
+// NotFound if it would be empty.
 absl::StatusOr<Symbolized> Symbolize(const Program& program,
                                      const AddressCounts& counts,
                                      bool has_branch_stacks, int jobs);

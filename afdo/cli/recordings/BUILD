@@ -13,6 +13,7 @@ afdo_tests(
         "//afdo/cli:programs",
         "//testdata",
     ],
+    tags = ["threads"],
     deps = [
         ":recordings",
         "//third_party:json",

@@ -144,6 +144,35 @@ TEST_F(ProgramsTest, SamplesNeverGoToAnotherBuild) {
   EXPECT_THAT(Run("mv p q; afdo_merge -o out --program q r"),
               IsRefusedWith("r: no sample is in q; it has samples of /"));
   ExpectTheProfile("--program q --program first");
+
+  // perf found the new build at the path when it stopped.
+  PerfWriter perf = BuiltProgram(Path("q")).Start();
+  BuiltProgram(Path("first")).Sample("outer", 1, perf);
+  Write("r", perf.File());
+  EXPECT_THAT(Run("afdo_merge -o out r"),
+              IsRefusedWith("replaced while perf ran"));
+}
+
+TEST_F(ProgramsTest, ProgramsOfUnlikeCompilersNeedAChoice) {
+  ASSERT_THAT(Run("gcc -O2 -g -o p p.c; clang -O2 -g -o llvm p.c; clang -O2 "
+                  "-gline-tables-only -o bare p.c\n"
+                  "gcc -O2 -g -S -o - p.c | sed -E 's/(GNU C[0-9]+) [0-9]+/\\1 "
+                  "7/' | gcc -x assembler -o old -"),
+              Succeeds());
+  for (const char* name : {"llvm", "bare", "old", "p"}) {
+    Record(name);
+    Write(absl::StrCat(name, ".data"), Read("r"));
+  }
+  EXPECT_THAT(Run("afdo_merge -o out p.data llvm.data"),
+              IsRefusedWith("--format"));
+  EXPECT_THAT(Run("afdo_merge -o out p.data old.data"),
+              IsRefusedWith("choose with --gcc N"));
+  EXPECT_THAT(Run("afdo_merge -o out p.data old.data llvm.data --gcc 12"),
+              Succeeds());
+  EXPECT_EQ((Load(Path("out")).functions[{"outer", ""}].head_count), 21);
+  EXPECT_THAT(Run("afdo_merge -o out p.data bare.data").err,
+              HasSubstr("/bare: its debug information describes no function"));
+  ExpectTheProfile("bare.data");
 }
 
 TEST_F(ProgramsTest, WhatCannotGiveLinesSaysWhatToDo) {
