@@ -49,7 +49,11 @@ struct alignas(64) Tally {
     piece.resize(next - piece.data());
     positions += seen;
     largest = most;
-    for (const Count count : absl::MakeSpan(piece).subspan(start)) {
+    AddToGroups(absl::MakeSpan(piece).subspan(start));
+  }
+
+  void AddToGroups(absl::Span<const Count> counts) {
+    for (const Count count : counts) {
       Group& group = groups[GroupOf(count)];
       ++group.size;
       group.sum += count;
@@ -135,6 +139,27 @@ void Reach(std::vector<Goal> goals, std::vector<Tally>& tallies) {
               [&](size_t index, int) { crossings[index].Answer(); });
 }
 
+WideCount TotalOf(const std::vector<Tally>& tallies) {
+  WideCount total = 0;
+  for (const Tally& tally : tallies) {
+    for (const Tally::Group& group : tally.groups) total += group.sum;
+  }
+  return total;
+}
+
+// Finds the summary's entries and largest count, along with `goals`.
+void ReachCutoffs(WideCount total, std::vector<Goal> goals,
+                  std::vector<Tally>& tallies, Summary& summary) {
+  HotCounts hottest;
+  goals.push_back({total != 0, false, &hottest});
+  for (const uint32_t cutoff : kSummaryCutoffs)
+    summary.entries.push_back({cutoff});
+  for (SummaryEntry& entry : summary.entries)
+    goals.push_back({total * entry.cutoff / 1'000'000, true, &entry.hot});
+  Reach(std::move(goals), tallies);
+  summary.max_count = hottest.min_count;
+}
+
 }  // namespace
 
 Statistics Summarize(const Profile& profile, Count limit, int jobs) {
@@ -146,11 +171,10 @@ Statistics Summarize(const Profile& profile, Count limit, int jobs) {
 
   Statistics result;
   Summary& summary = result.summary;
-  WideCount total = 0;
+  const WideCount total = TotalOf(tallies);
   for (const Tally& tally : tallies) {
     summary.num_counts += tally.positions;
     result.saturated |= tally.largest >= limit;
-    for (const Tally::Group& group : tally.groups) total += group.sum;
   }
   summary.total = Saturate(total, limit);
   summary.num_functions = profile.functions.size();
@@ -159,21 +183,25 @@ Statistics Summarize(const Profile& profile, Count limit, int jobs) {
         std::max(summary.max_head_count, std::min(function.head_count, limit));
   }
 
-  HotCounts hottest;
-  std::vector<Goal> goals = {{total != 0, false, &hottest}};
-  for (const uint32_t cutoff : kSummaryCutoffs)
-    summary.entries.push_back({cutoff});
-  for (SummaryEntry& entry : summary.entries)
-    goals.push_back({total * entry.cutoff / 1'000'000, true, &entry.hot});
+  std::vector<Goal> goals;
   for (size_t i = 0; i < kWorkingSetSize; ++i) {
     const WideCount sum = i + 1 < kWorkingSetSize
                               ? (i + 1) * (total / kWorkingSetSize)
                               : total - total / 1024;
     goals.push_back({sum, false, &result.working_set[i]});
   }
-  Reach(std::move(goals), tallies);
-  summary.max_count = hottest.min_count;
+  ReachCutoffs(total, std::move(goals), tallies, summary);
   return result;
+}
+
+Summary SummarizeCounts(RawVector<Count> counts) {
+  std::vector<Tally> tallies(1);
+  tallies[0].AddToGroups(counts);
+  tallies[0].pieces.push_back(std::move(counts));
+  const WideCount total = TotalOf(tallies);
+  Summary summary = {.total = Saturate(total)};
+  ReachCutoffs(total, {}, tallies, summary);
+  return summary;
 }
 
 }  // namespace afdo

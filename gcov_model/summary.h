@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "afdo/base/raw_vector.h"
 #include "gcov_model/count.h"
 #include "gcov_model/profile.h"
 
@@ -58,6 +59,9 @@ struct Statistics {
 // Counts above `limit` are taken as `limit`, as a file would store them.
 Statistics Summarize(const Profile& profile, Count limit = kMaxCount,
                      int jobs = 1);
+
+// The total, the largest and the entries, for counts of which none is 0.
+Summary SummarizeCounts(RawVector<Count> counts);
 
 }  // namespace afdo
 

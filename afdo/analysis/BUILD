@@ -6,6 +6,7 @@ afdo_library(
     deps = [
         "//afdo/binary",
         "//afdo/merge",
+        "//afdo/merge/instr",
         "//afdo/transform",
     ],
 )

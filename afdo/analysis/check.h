@@ -31,6 +31,7 @@ struct CheckOptions {
   // looked for.
   std::optional<int> gcc;
   int jobs = 1;
+  std::optional<int> llvm;  // Only for an LLVM instrumentation profile.
 };
 
 // `loaded` must have kept its local suffixes.

@@ -165,6 +165,7 @@ absl::Status NameHashes(Profile& profile, const Profile& other, int jobs) {
 }  // namespace
 
 std::string WhatItCounts(const LoadedProfile& loaded) {
+  if (!loaded.method.empty()) return loaded.method;
   if (loaded.kind != Kind::kSampled) return FactsOf(loaded.kind).id;
   const LlvmTraits& llvm = loaded.profile.llvm;
   return absl::StrCat("sampled by ", llvm.probe_based ? "pseudo-probe" : "line",

@@ -20,6 +20,11 @@ absl::Status LoadGcda(Source& source, const LoadOptions& options,
 void CheckGcda(const LoadedProfile& loaded, const CheckOptions& options,
                Verdict& verdict);
 
+absl::Status LoadInstr(Source& source, const LoadOptions& options,
+                       LoadedProfile& loaded);
+void CheckInstr(const LoadedProfile& loaded, const CheckOptions& options,
+                Verdict& verdict);
+
 struct KindAnalysis {
   decltype(&LoadSampled) load;
   decltype(&CheckSampled) check;
@@ -28,6 +33,7 @@ struct KindAnalysis {
 inline constexpr std::array<KindAnalysis, kKinds.size()> kAnalyses = {{
     {LoadSampled, CheckSampled},
     {LoadGcda, CheckGcda},
+    {LoadInstr, CheckInstr},
 }};
 
 }  // namespace afdo

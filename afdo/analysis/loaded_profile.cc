@@ -61,7 +61,7 @@ absl::StatusOr<LoadedProfile> LoadAnyProfile(Source& source,
   if (!source.kind()) {
     return absl::NotFoundError(
         path +
-        ": the directory holds no .gcda files; name sampled profiles by their "
+        ": the directory holds no .gcda files; name other profiles by their "
         "files, or merge them first");
   }
   if (source.kind() != Kind::kGcda && !options.notes.value_or("").empty())

@@ -4,6 +4,7 @@
 // Public: see docs/library.md.
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -15,6 +16,10 @@
 #include "gcov_model/profile.h"
 
 namespace afdo {
+
+namespace instr {
+struct Profile;
+}
 
 struct Fact {
   std::string label;
@@ -30,6 +35,8 @@ struct ProfileHeader {
   bool is_compressed = false;
   // It has functions, and no file for any, so only their names can match.
   bool lacks_files = false;
+  // How it counts, if its kind has ways that cannot be compared.
+  std::string method;
 };
 
 // One input of any kind, in the one model that the analyses work on.
@@ -47,6 +54,7 @@ struct LoadedProfile : ProfileHeader {
   std::map<std::string, ObjectNotes> notes;  // For some files of `gcda`.
   GcdaNames names;
   bool is_build_directory = false;
+  std::shared_ptr<const instr::Profile> instr;
 };
 
 struct LoadOptions {
@@ -56,7 +64,7 @@ struct LoadOptions {
   std::optional<std::string> notes = "";
 };
 
-// Loads a sampled profile, or a .gcda file, stream or directory.
+// Loads a file of any kind, or a directory of .gcda files.
 absl::StatusOr<LoadedProfile> LoadAnyProfile(const std::string& path,
                                              const LoadOptions& options = {});
 absl::StatusOr<LoadedProfile> LoadAnyProfile(Source& source,

@@ -5,6 +5,7 @@ afdo_library(
     visibility = ["//afdo:driver_users"],
     deps = [
         "//afdo/merge/gcda",
+        "//afdo/merge/instr",
         "//afdo/transform",
     ],
 )

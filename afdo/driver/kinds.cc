@@ -11,7 +11,7 @@ namespace {
 using enum Kind;
 
 constexpr std::array<absl::Status (*)(const MergeJob&), kKinds.size()> kMerges =
-    {MergeSampled, MergeGcda};
+    {MergeSampled, MergeGcda, MergeInstr};
 
 struct KindOption {
   const char* name;
@@ -24,7 +24,7 @@ std::vector<KindOption> KindOptions(const MergeRequest& request) {
   const FormatOptions& format = request.format;
   const ShapeOptions& shaping = request.shaping;
   return {
-      {"format", format.format || format.compiler, {kSampled}},
+      {"format", format.format || format.compiler, {kSampled, kInstr}},
       {"use-md5", format.use_md5, {kSampled}},
       {"compress-all-sections", format.compress_sections, {kSampled}},
       {"split-layout", format.split_layout, {kSampled}},
@@ -35,8 +35,8 @@ std::vector<KindOption> KindOptions(const MergeRequest& request) {
       {"verbatim", !shaping.fit, {kSampled}},
       {"path-prefix-map", !shaping.path_prefixes.empty(), {kSampled, kGcda}},
       {"rename-file", !shaping.renames.empty(), {kSampled}},
-      {"function", !shaping.keep_functions.empty(), {kSampled}},
-      {"no-function", !shaping.drop_functions.empty(), {kSampled}},
+      {"function", !shaping.keep_functions.empty(), {kSampled, kInstr}},
+      {"no-function", !shaping.drop_functions.empty(), {kSampled, kInstr}},
       {"flatten", shaping.max_nesting == 0U, {kSampled}},
       {"max_inline_callsite_nesting_level",
        shaping.max_nesting > 0U,
@@ -55,6 +55,8 @@ std::vector<KindOption> KindOptions(const MergeRequest& request) {
       {"keep-paths", request.options.keep_paths, {kGcda}},
       {"scale", request.scaling.scale.has_value(), {kGcda}},
       {"scale-to-max", request.scaling.hottest_arc.has_value(), {kGcda}},
+      {"llvm", format.llvm.has_value(), {kInstr}},
+      {"sparse", format.sparse, {kInstr}},
   };
 }
 

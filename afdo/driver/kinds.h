@@ -23,6 +23,7 @@ inline constexpr char kSaturationWarning[] =
 // Each sums the inputs and writes the output, but does not commit it.
 absl::Status MergeSampled(const MergeJob& job);
 absl::Status MergeGcda(const MergeJob& job);
+absl::Status MergeInstr(const MergeJob& job);
 
 // Refuses options that do not apply to the inputs' kind, and calls one of
 // those.

@@ -17,7 +17,7 @@
 
 namespace afdo {
 
-// How a sampled profile is written. The inputs decide what is left open.
+// How a profile is written. The inputs decide what is left open.
 struct FormatOptions {
   std::optional<Compiler> compiler;
   std::optional<Format> format;
@@ -27,6 +27,10 @@ struct FormatOptions {
   bool partial = false;
   bool drop_symbol_list = false;
   bool assume_flow_sensitive = false;
+  // For an LLVM instrumentation profile, which is text if `format` is
+  // kLlvmText.
+  std::optional<int> llvm;  // The release that is to read it.
+  bool sparse = false;
 };
 
 // All that afdo_merge's command line can say. An option that does not apply to

@@ -21,6 +21,7 @@ afdo_library(
         ":interface",
         "//afdo/formats/gcda",
         "//afdo/formats/gcov",
+        "//afdo/formats/instr",
         "//afdo/formats/llvm",
     ],
 )

@@ -28,6 +28,9 @@ enum class Format : uint8_t {
   kGcda,
   kGcdaStream,
   kGcdaTree,
+  kInstrRaw,
+  kInstrIndexed,
+  kInstrText,
 };
 
 constexpr bool IsGcov(Format format) { return format <= Format::kGcov3; }

@@ -13,6 +13,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/gcda_reader.h"
 #include "afdo/formats/gcov/gcov_format.h"
+#include "afdo/formats/instr/recognize.h"
 #include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/llvm/varint.h"
@@ -45,6 +46,12 @@ bool StartsAs(Input& input, Format /*format*/) {
 // Text comes before the formats whose signature a function's name can start
 // with.
 constexpr FormatRow kFormats[] = {
+    {kInstrRaw, Kind::kInstr, "LLVM raw", "no compiler",
+     StartsAs<instr::StartsAsRaw>},
+    {kInstrIndexed, Kind::kInstr, "LLVM indexed", "Clang and rustc",
+     StartsAs<instr::StartsAsIndexed>},
+    {kInstrText, Kind::kInstr, "LLVM instrumentation text", "no compiler",
+     instr::IsText},
     {kLlvmText, kSampled, "LLVM text", "Clang", IsLlvmText, ReadLlvmText,
      WriteLlvm},
     {kLlvmBinary, kSampled, "LLVM binary", "Clang", IsLlvmBinary,
@@ -71,9 +78,13 @@ const FormatRow& RowOf(Format format) {
 // Whether the whole file is only a part of gcov's signature, in either byte
 // order, or of one of LLVM's binary encodings.
 bool IsCutSignature(absl::string_view file) {
-  constexpr std::array kAllButTheLastByte = {
-      "adc", "gcd", "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8",
-      "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8"};
+  constexpr std::array kAllButTheLastByte = {"adc",
+                                             "gcd",
+                                             "\xff\xe5\xd0\xb1\xf4\xc9\x94\xa8",
+                                             "\x84\xe4\xd0\xb1\xf4\xc9\x94\xa8",
+                                             "\x81rforpl",
+                                             "\x81Rforpl",
+                                             "\xfflprofi"};
   return std::ranges::any_of(kAllButTheLastByte, [&](const char* start) {
     return absl::StartsWith(start, file);
   });
@@ -104,13 +115,8 @@ WrongFile DescribeWrongFile(absl::string_view start) {
   }
   if (starts_with("\177ELF"))
     return {"this is an ELF program or library, not a profile", true};
-  // Raw profiles have either byte order, and indexed ones that of the second.
-  if (absl::StartsWithIgnoreCase(start, "\x81rforpl\xff") ||
-      starts_with("\xfflprof") || absl::StrContains(start, "\n# Func Hash:")) {
-    return {
-        "this is an LLVM instrumentation profile, not a sampled one; merge it "
-        "with llvm-profdata"};
-  }
+  if (starts_with("\x81rforpm\xff"))
+    return {"this is a MemProf profile, which is not supported"};
   if (starts_with("\xff\xfe", "\xfe\xff"))
     return {"this is UTF-16 text; save it as UTF-8"};
   constexpr size_t kTarMagic = 257;
@@ -196,7 +202,8 @@ absl::StatusOr<Format> Identify(Input& input, bool* foreign) {
     AFDO_RETURN_IF_ERROR(input.ReadAll().status());
   for (const FormatRow& row : kFormats) {
     if (row.recognize == nullptr || !row.recognize(input, row.format)) continue;
-    *foreign = row.format == kLlvmText && !HasIndentedLocation(input);
+    *foreign = (row.format == kLlvmText && !HasIndentedLocation(input)) ||
+               (row.format == kInstrText && !instr::HasLabels(input.window()));
     return row.format;
   }
   return RefuseWrongFile(input, *foreign);

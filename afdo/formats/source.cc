@@ -93,6 +93,7 @@ absl::Status Source::Open(size_t piece_size, bool digest) {
 absl::Status Source::Identify(size_t piece_size) {
   AFDO_RETURN_IF_ERROR(Open(piece_size, is_pipe_));
   is_compressed_ = open_->input->is_compressed();
+  is_empty_ = !open_->input->Fill(1) && open_->input->Finish().ok();
   AFDO_ASSIGN_OR_RETURN(format_, afdo::Identify(*open_->input, &is_foreign_));
   return absl::OkStatus();
 }

@@ -55,6 +55,8 @@ class Source {
   bool is_compressed() const { return is_compressed_; }
   // Its content gives no sign of being or holding a profile.
   bool is_foreign() const { return is_foreign_; }
+  // It has no content, which is also its fault.
+  bool is_empty() const { return is_empty_; }
 
   // A tree's files in order of path, as ids in the context's `paths`.
   const std::vector<uint32_t>& files() const { return files_; }
@@ -65,8 +67,10 @@ class Source {
   // The fault, or an error if the source is of another kind.
   absl::Status Expect(Kind wanted);
 
-  // Reads a sampled profile. A pipe's bytes are then gone, unless they are
-  // held.
+  // Opens the file for `read`, which takes it to its end. A pipe's bytes are
+  // then gone, unless they are held.
+  absl::Status Read(absl::FunctionRef<absl::Status(Input&)> read);
+  // The same for a sampled profile.
   absl::Status ReadFunctions(const ReadTarget& target);
   // Keeps all the bytes in memory, until Release().
   absl::StatusOr<absl::string_view> Hold();
@@ -90,7 +94,6 @@ class Source {
   absl::Status List(DirectoryListing* others);
   absl::Status Open(size_t piece_size, bool digest);
   absl::Status Identify(size_t piece_size);
-  absl::Status Read(absl::FunctionRef<absl::Status(Input&)> read);
 
   std::string path_;
   SourceContext* context_ = nullptr;
@@ -103,6 +106,7 @@ class Source {
   bool is_pipe_ = false;
   bool is_compressed_ = false;
   bool is_foreign_ = false;
+  bool is_empty_ = false;
   std::vector<uint32_t> files_;
   uint64_t size_ = 0;
   std::string sha256_;

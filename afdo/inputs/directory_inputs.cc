@@ -33,8 +33,8 @@ bool IsProfileName(absl::string_view name) {
   if (const size_t dot = name.find_last_not_of("0123456789");
       dot != name.npos && name[dot] == '.')
     name = name.substr(0, dot);
-  return EndsWithAny(
-      name, {".gcov", ".afdo", ".fda", ".prof", ".profile", ".profdata"});
+  return EndsWithAny(name, {".gcov", ".afdo", ".fda", ".prof", ".profile",
+                            ".profdata", ".profraw", ".proftext"});
 }
 
 // Sets `reason` if a part of the path says that all below it is to be ignored,

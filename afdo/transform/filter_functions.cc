@@ -23,20 +23,26 @@ absl::Status NamePatterns::Add(absl::string_view pattern) {
   return absl::OkStatus();
 }
 
+bool NamePatterns::AnyMatches(absl::string_view text) const {
+  return std::ranges::any_of(patterns_, [&](const auto& pattern) {
+    return scope_ == kWholeStored
+               ? RE2::FullMatch({text.data(), text.size()}, *pattern)
+               : RE2::PartialMatch({text.data(), text.size()}, *pattern);
+  });
+}
+
+bool NamePatterns::Matches(absl::string_view name,
+                           absl::string_view stored) const {
+  return AnyMatches(stored) || (scope_ == kAnySpelling && Matches(name));
+}
+
 bool NamePatterns::Matches(absl::string_view name) const {
   if (scope_ == kAnySpelling) {
     name = LeafName(name);
   } else if (IsContext(name)) {
     name = name.substr(1, name.size() - 2);
   }
-  const auto any_matches = [&](absl::string_view text) {
-    return std::ranges::any_of(patterns_, [&](const auto& pattern) {
-      return scope_ == kWholeStored
-                 ? RE2::FullMatch({text.data(), text.size()}, *pattern)
-                 : RE2::PartialMatch({text.data(), text.size()}, *pattern);
-    });
-  };
-  if (scope_ != kAnySpelling && any_matches(name)) return true;
+  if (scope_ != kAnySpelling && AnyMatches(name)) return true;
   // A hash can only be compared, with a pattern that is a whole name.
   if (const std::optional<uint64_t> hash = SpelledHash(name)) {
     return std::ranges::any_of(patterns_, [&](const auto& pattern) {
@@ -48,7 +54,7 @@ bool NamePatterns::Matches(absl::string_view name) const {
   const absl::string_view base =
       scope_ == kAnySpelling ? BeforeFirstDot(name) : WithoutGccSuffixes(name);
   return (scope_ == kAnySpelling &&
-          (any_matches(name) || any_matches(Demangle(name)))) ||
+          (AnyMatches(name) || AnyMatches(Demangle(name)))) ||
          (base != name && Matches(base));
 }
 

@@ -27,8 +27,11 @@ class NamePatterns {
 
   bool empty() const { return patterns_.empty(); }
   bool Matches(absl::string_view name) const;
+  // For a `name` that is stored with more around it, such as its file.
+  bool Matches(absl::string_view name, absl::string_view stored) const;
 
  private:
+  bool AnyMatches(absl::string_view text) const;
   std::vector<std::shared_ptr<const re2::RE2>> patterns_;
   Scope scope_ = kAnySpelling;
 };

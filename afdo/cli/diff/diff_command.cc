@@ -78,8 +78,8 @@ Command DiffCommand(DiffFlags& flags) {
   return {.name = "afdo_diff",
           .arguments = "[OPTION]... BEFORE AFTER [MORE]...",
           .summary =
-              "Compares two sampled profiles, or two .gcda files or "
-              "directories, by shares. "
+              "Compares two profiles of one kind, or two directories of .gcda "
+              "files, by shares. "
               "With more, it compares each with the sum of the others. "
               "Exits with 1 below --min-overlap, and with 2 on an error.",
           .groups = {{"Comparison",

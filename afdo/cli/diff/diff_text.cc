@@ -70,7 +70,7 @@ void AddCallSites(const Comparison& result, const Names& names,
     for (const auto [symbol, location] : stack) {
       const std::string place = absl::StrCat(
           kind.call_place, " ",
-          LocationText(kind.has_names ? location
+          LocationText(kind.has_lines ? location
                                       : MakeLocation(LineOf(location), 0)));
       screen.Line(absl::StrCat(std::exchange(lead, "   > "), place, " of ",
                                names.Label(symbol)));

@@ -4,6 +4,7 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/merge/merge_command.h"
+#include "gcov_model/instr/versions.h"
 
 namespace afdo {
 namespace {
@@ -98,6 +99,19 @@ void AddFormatOptions(MergeRequest& request, Command& command) {
          "Take LLVM inputs to have flow-sensitive discriminators, which text "
          "and binary cannot say.",
          SetSwitch(format.assume_flow_sensitive)}}});
+  command.groups.push_back(
+      {"LLVM instrumentation profiles, which also take --text, --function and "
+       "--no-function",
+       {{{"llvm"},
+         "N",
+         "Write the indexed version that release N of Clang or llvm-cov uses. "
+         "The default is one for the compiler that wrote the inputs.",
+         SetInteger(format.llvm, instr::kOldestLlvm, instr::kLargestLlvm)},
+        {{"sparse"},
+         "",
+         "Leave out functions that never ran. This suits coverage, but a "
+         "compiler could no longer tell that they are cold.",
+         SetSwitch(format.sparse)}}});
 }
 
 }  // namespace afdo

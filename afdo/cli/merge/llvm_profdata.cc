@@ -8,20 +8,30 @@ OptionGroup LlvmProfdataOptions(MergeFlags& flags) {
     return OnSwitch(
         [&flags, name] { return ChooseFormat(name, flags.request.format); });
   };
+  const auto kind = [&flags](Kind wanted) {
+    return OnSwitch([&flags, wanted] {
+      flags.request.kind = wanted;
+      return absl::OkStatus();
+    });
+  };
   return {"As in llvm-profdata merge",
-          {{{"sample"}, "", "The inputs are sampled profiles.", OnSwitch([&] {
-              flags.request.kind = Kind::kSampled;
-              return absl::OkStatus();
-            })},
+          {{{"sample"},
+            "",
+            "The inputs are sampled profiles.",
+            kind(Kind::kSampled)},
+           {{"instr"},
+            "",
+            "The inputs are LLVM instrumentation profiles.",
+            kind(Kind::kInstr)},
            {{"text"}, "", "The same as --format=text.", format("text")},
            {{"binary"}, "", "The same as --format=binary.", format("binary")},
            {{"extbinary"},
             "",
             "The same as --format=extbinary.",
             format("extbinary")},
-           {{"extbinary-write-vtable-type-prof"},
+           {{"extbinary-write-vtable-type-prof", "keep-vtable-symbols"},
             "",
-            "No effect: virtual table counts are always kept.",
+            "No effect: virtual tables are always kept.",
             OnSwitch([] { return absl::OkStatus(); })}}};
 }
 

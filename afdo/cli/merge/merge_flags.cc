@@ -136,6 +136,8 @@ Command MergeCommand(MergeFlags& flags) {
             "afdo_merge --gcc 12 -o merged.gcov hosts/"},
            {"Merge trees of instrumented profiles",
             "afdo_merge -o merged/ run1/ run2/ run3/"},
+           {"Merge the runs of a Clang or Rust program",
+            "afdo_merge -o app.profdata *.profraw"},
            {"Blend field and benchmark data 75:25",
             "afdo_merge -o release.gcov --normalize \\\n"
             "      --weighted-input=75,field/ --weighted-input=25,bench/"}},

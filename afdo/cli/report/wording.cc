@@ -31,6 +31,10 @@ std::string SignedPercent(double change) {
   return absl::StrFormat("%+.2f%%", 100 * change);
 }
 
+std::string CountAndShare(Count count, WideCount total) {
+  return absl::StrCat(count, " (", Percent(Share(count, total)), ")");
+}
+
 std::string LocationText(Location location) {
   if (DiscriminatorOf(location) == 0) return absl::StrCat(LineOf(location));
   return absl::StrCat(LineOf(location), ".", DiscriminatorOf(location));
@@ -86,7 +90,7 @@ std::vector<Fact> FactsOf(const LoadedProfile& loaded,
       {"Functions", Grouped(summary.num_functions)}};
   const KindFacts& kind = FactsOf(loaded.kind);
   facts.insert(facts.end(), loaded.facts.begin(), loaded.facts.end());
-  if (kind.has_names)
+  if (kind.has_lines)
     facts.push_back({"Inlined bodies", Grouped(overview.inlined_bodies)});
   facts.push_back(
       {kind.unit,

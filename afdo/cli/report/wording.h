@@ -15,6 +15,8 @@ namespace afdo {
 // "12.34%", and "+12.34%".
 std::string Percent(double share);
 std::string SignedPercent(double change);
+// "3 (75.00%)".
+std::string CountAndShare(Count count, WideCount total);
 // "4", or "4.1" with a discriminator.
 std::string LocationText(Location location);
 

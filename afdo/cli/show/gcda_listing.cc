@@ -14,10 +14,6 @@ namespace {
 
 using Counters = absl::Span<const Count>;
 
-std::string CountAndShare(Count count, WideCount total) {
-  return absl::StrCat(count, " (", Percent(Share(count, total)), ")");
-}
-
 // GCC profiles only the quotient of a modulo this way, with two steps.
 constexpr size_t kIntervalSize = 4;
 

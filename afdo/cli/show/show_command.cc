@@ -8,6 +8,7 @@
 #include "afdo/formats/pprof/pprof_writer.h"
 #include "afdo/io/file.h"
 #include "gcov_model/canonicalize.h"
+#include "gcov_model/instr/versions.h"
 
 namespace afdo {
 namespace {
@@ -16,10 +17,11 @@ absl::Status CheckFlags(const ShowFlags& flags) {
   const bool gates = flags.check || !flags.binary.empty();
   const bool exports = !flags.html.empty() || !flags.pprof.empty();
   const char* const fault =
-      flags.inputs.empty()        ? "no input; name the profile to show"
-      : flags.inputs.size() > 1   ? "more than one input; afdo_diff compares "
-                                    "profiles, and afdo_merge adds them"
-      : flags.gcc && !flags.check ? "--gcc needs --check"
+      flags.inputs.empty()         ? "no input; name the profile to show"
+      : flags.inputs.size() > 1    ? "more than one input; afdo_diff compares "
+                                     "profiles, and afdo_merge adds them"
+      : flags.gcc && !flags.check  ? "--gcc needs --check"
+      : flags.llvm && !flags.check ? "--llvm needs --check"
       : flags.min_match && flags.binary.empty() ? "--min-match needs --binary"
       : exports && flags.html == flags.pprof
           ? "--html and --pprof cannot share one output"
@@ -31,16 +33,19 @@ absl::Status CheckFlags(const ShowFlags& flags) {
                           : absl::InvalidArgumentError(fault);
 }
 
-std::string RepairCommand(const ShowFlags& flags, const Verdict& verdict) {
+std::string RepairCommand(const ShowFlags& flags, Kind kind,
+                          const Verdict& verdict) {
   if (std::ranges::none_of(verdict.problems, &Problem::repairable)) return "";
   std::string compiler;
   if (flags.gcc) {
     compiler = absl::StrCat(" --gcc ", *flags.gcc);
+  } else if (flags.llvm) {
+    compiler = absl::StrCat(" --llvm ", *flags.llvm);
   } else if (verdict.repair_needs_gcc) {
     compiler = " --gcc \"$(gcc -dumpversion | cut -d. -f1)\"";
   }
-  return absl::StrCat("afdo_merge", compiler, " -o repaired.afdo ",
-                      ShellWord(flags.inputs[0]));
+  return absl::StrCat("afdo_merge", compiler, " -o repaired",
+                      FactsOf(kind).extension, " ", ShellWord(flags.inputs[0]));
 }
 
 absl::StatusOr<int> Report(const ShowFlags& flags, const Findings& findings,
@@ -69,8 +74,14 @@ absl::StatusOr<int> RunGates(const ShowFlags& flags,
                               flags.min_match.value_or(0);
   }
   if (flags.check) {
-    findings.verdict = CheckProfile(loaded, {flags.gcc, flags.jobs});
-    findings.repair = RepairCommand(flags, *findings.verdict);
+    if (loaded.kind == Kind::kInstr ? flags.gcc : flags.llvm) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          loaded.path, ": ", flags.llvm && !loaded.instr ? "--llvm" : "--gcc",
+          " has no meaning for ", FactsOf(loaded.kind).many));
+    }
+    findings.verdict =
+        CheckProfile(loaded, {flags.gcc, flags.jobs, flags.llvm});
+    findings.repair = RepairCommand(flags, loaded.kind, *findings.verdict);
   }
   return Report(flags, findings, symbols);
 }
@@ -84,6 +95,7 @@ struct Lister {
 constexpr std::array<Lister, kKinds.size()> kListers = {{
     {ListSampled, ListSampledJson, true},
     {ListGcda, ListGcdaJson, false},
+    {ListInstr, ListInstrJson, false},
 }};
 
 absl::Status PrintListing(const Subject& subject, const Lister& lister) {
@@ -139,8 +151,8 @@ Command ShowCommand(ShowFlags& flags) {
       .name = "afdo_show",
       .arguments = "[OPTION]... PROFILE",
       .summary =
-          "Shows what is in a GCC or LLVM sampled profile, or in a .gcda file "
-          "or directory. "
+          "Shows what is in a GCC or LLVM profile, sampled or instrumented, "
+          "or in a directory of .gcda files. "
           "Exits with 1 if a check fails, and with 2 on an error.",
       .groups = {{"Detail",
                   {{{"function"},
@@ -163,6 +175,11 @@ Command ShowCommand(ShowFlags& flags) {
                     "N",
                     "Check for GCC N, and for that release's own faults.",
                     SetInteger(flags.gcc, kOldestGcc, kNewestGcc)},
+                   {{"llvm"},
+                    "N",
+                    "Check an LLVM instrumentation profile for release N.",
+                    SetInteger(flags.llvm, instr::kOldestLlvm,
+                               instr::kLargestLlvm)},
                    {{"binary"},
                     "ELF",
                     "Measure the share of samples whose functions this program "

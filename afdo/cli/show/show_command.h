@@ -22,6 +22,7 @@ struct ShowFlags : ReportFlags {
   NamePatterns functions;
   bool check = false;
   std::optional<int> gcc;
+  std::optional<int> llvm;
   std::string binary;
   std::optional<double> min_match;
   std::string pprof;
@@ -73,6 +74,8 @@ absl::Status ListSampled(const Subject& subject, Screen& screen);
 absl::Status ListSampledJson(const Subject& subject, JsonOutput& out);
 absl::Status ListGcda(const Subject& subject, Screen& screen);
 absl::Status ListGcdaJson(const Subject& subject, JsonOutput& out);
+absl::Status ListInstr(const Subject& subject, Screen& screen);
+absl::Status ListInstrJson(const Subject& subject, JsonOutput& out);
 
 }  // namespace afdo
 

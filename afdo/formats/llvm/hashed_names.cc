@@ -14,14 +14,18 @@
 
 namespace afdo {
 
-uint64_t HashOfName(absl::string_view name) {
-  if (const std::optional<uint64_t> hash = SpelledHash(name)) return *hash;
+uint64_t Md5OfName(absl::string_view name) {
   MD5_CTX state;
   MD5_Init(&state);
   MD5_Update(&state, name.data(), name.size());
   char digest[MD5_DIGEST_LENGTH];
   MD5_Final(reinterpret_cast<unsigned char*>(digest), &state);
   return LoadU64(digest, std::endian::little);
+}
+
+uint64_t HashOfName(absl::string_view name) {
+  const std::optional<uint64_t> hash = SpelledHash(name);
+  return hash ? *hash : Md5OfName(name);
 }
 
 std::vector<SymbolId> NamesOfHashes(SymbolTable& symbols) {

@@ -10,7 +10,10 @@
 
 namespace afdo {
 
-// The first 8 bytes of a name's MD5, or the hash that the name spells.
+// The first 8 bytes of a name's MD5.
+uint64_t Md5OfName(absl::string_view name);
+
+// The same, or the hash that the name spells.
 uint64_t HashOfName(absl::string_view name);
 
 // A map for RemapSymbols() that gives each hash the name that it is of, where

@@ -1,8 +1,11 @@
-#include "afdo/merge/gcda/multipliers.h"
+#include "afdo/inputs/multipliers.h"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+
+#include "absl/strings/str_cat.h"
+#include "afdo/base/status_macros.h"
 
 namespace afdo {
 namespace {
@@ -66,6 +69,42 @@ std::optional<std::vector<double>> CoarseMultipliers(
       errors[i] = std::abs(multipliers[i] * unit - weights[i]);
     if (Dot(errors, samples) <= total * kTolerance / 2) return multipliers;
   }
+}
+
+absl::StatusOr<bool> UseWholeMultipliers(
+    std::vector<InputReport>& inputs, absl::FunctionRef<absl::Status()> survey,
+    absl::string_view remedy) {
+  std::vector<InputReport*> used;
+  std::vector<double> weights;
+  bool has_fractions = false;
+  for (InputReport& input : inputs) {
+    if (!input.used()) continue;
+    has_fractions |= input.weight.fraction != 0;
+    used.push_back(&input);
+    weights.push_back(input.weight.ToDouble());
+  }
+  if (!has_fractions) return false;
+  std::optional<std::vector<double>> multipliers = WholeMultipliers(weights);
+  // Below this, only counts of days of running could pass the limit.
+  constexpr double kHarmless = 0x1p12;
+  if (std::ranges::max(*multipliers) > kHarmless) {
+    AFDO_RETURN_IF_ERROR(survey());
+    std::vector<double> samples;
+    samples.reserve(used.size());
+    for (const InputReport* input : used)
+      samples.push_back(static_cast<double>(input->samples));
+    if (!MultipliersFit(*multipliers, samples))
+      multipliers = CoarseMultipliers(weights, samples);
+  }
+  if (!multipliers) {
+    return absl::OutOfRangeError(
+        absl::StrCat("the counts are too large for whole multipliers in the "
+                     "ratios of the weights; ",
+                     remedy));
+  }
+  for (size_t i = 0; i < used.size(); ++i)
+    used[i]->weight = {static_cast<uint64_t>((*multipliers)[i])};
+  return true;
 }
 
 }  // namespace afdo

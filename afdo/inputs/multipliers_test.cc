@@ -1,4 +1,4 @@
-#include "afdo/merge/gcda/multipliers.h"
+#include "afdo/inputs/multipliers.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -1,0 +1,275 @@
+#include <algorithm>
+#include <bit>
+#include <optional>
+#include <vector>
+
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/instr/record_batch.h"
+#include "gcov_model/instr/versions.h"
+
+namespace afdo::instr {
+namespace {
+
+// Removes a length word and that many words from `data`, and returns the words.
+std::optional<absl::string_view> TakeArray(absl::string_view& data) {
+  if (data.size() < kWord) return std::nullopt;
+  const uint64_t length = Load(data.data(), kSwapLittle);
+  if (length >= data.size() / kWord || length > kMaxEntries)
+    return std::nullopt;
+  const absl::string_view words = data.substr(kWord, length * kWord);
+  data.remove_prefix(kWord + words.size());
+  return words;
+}
+
+// Walks the file from its start to its end, so that it is never resident.
+class IndexedReader {
+ public:
+  explicit IndexedReader(const Reading& reading)
+      : reading_(reading),
+        input_(reading.input),
+        facts_(reading.facts),
+        batch_(reading) {}
+
+  absl::Status Read() {
+    AFDO_RETURN_IF_ERROR(ReadHeader());
+    AFDO_RETURN_IF_ERROR(SkipSummary());
+    if ((facts_.flags & kContextSensitive) != 0)
+      AFDO_RETURN_IF_ERROR(SkipSummary());
+    // Less than a word is padding.
+    while (input_.offset() + kWord <= table_offset_)
+      AFDO_RETURN_IF_ERROR(ReadBucket());
+    AFDO_RETURN_IF_ERROR(Flush());
+    AFDO_RETURN_IF_ERROR(CheckTable());
+    AFDO_RETURN_IF_ERROR(ReadIds());
+    AFDO_RETURN_IF_ERROR(ReadVtableNames());
+    AFDO_RETURN_IF_ERROR(SkipTraces());
+    // Two files that were joined would otherwise count as the first.
+    return input_.Fill(1)
+               ? input_.Error(input_.offset(), "unexpected data after the end")
+               : absl::OkStatus();
+  }
+
+ private:
+  // A name's hash as the file has it, and where.
+  struct Stored {
+    uint64_t hash;
+    uint64_t offset;
+  };
+
+  absl::StatusOr<uint64_t> Word(const char* what) {
+    return ReadWord(input_, kSwapLittle, what);
+  }
+
+  absl::Status SkipWords(uint64_t count, const char* what) {
+    return SkipBytes(input_, SaturatingMultiply(count, kWord), what);
+  }
+
+  absl::Status SkipTo(uint64_t offset, const char* what) {
+    if (offset >= input_.offset())
+      return SkipBytes(input_, offset - input_.offset(), what);
+    return input_.Error(input_.offset(), "the header's offsets are damaged");
+  }
+
+  absl::Status ReadHeader() {
+    constexpr char kWhat[] = "the header";
+    AFDO_RETURN_IF_ERROR(SkipWords(1, kWhat));
+    AFDO_ASSIGN_OR_RETURN(const VersionWord word,
+                          ReadVersion(input_, kSwapLittle, "indexed",
+                                      kOldestVersion, kNewestVersion));
+    facts_.version = word.version;
+    facts_.flags = word.flags;
+    facts_.origin = {word.version, word.version, word.version};
+    uint64_t unused = 0;
+    uint64_t hash_function = 0;
+    for (const auto& [since, field] : {std::pair(kOldestVersion, &unused),
+                                       {kOldestVersion, &hash_function},
+                                       {kOldestVersion, &table_offset_},
+                                       {kMemProfVersion, &unused},
+                                       {kBinaryIdsVersion, &ids_offset_},
+                                       {kTracesVersion, &traces_offset_},
+                                       {kVtablesVersion, &vtables_offset_}}) {
+      if (since > word.version) continue;
+      AFDO_ASSIGN_OR_RETURN(*field, Word(kWhat));
+    }
+    return hash_function == 0
+               ? absl::OkStatus()
+               : input_.Error(3 * kWord, "names are not hashed with MD5");
+  }
+
+  absl::Status SkipSummary() {
+    constexpr char kWhat[] = "the summary";
+    AFDO_ASSIGN_OR_RETURN(const uint64_t fields, Word(kWhat));
+    AFDO_ASSIGN_OR_RETURN(const uint64_t entries, Word(kWhat));
+    return SkipWords(SaturatingAdd(fields, SaturatingMultiply(entries, 3)),
+                     kWhat);
+  }
+
+  absl::Status Flush() {
+    AFDO_RETURN_IF_ERROR(batch_.Flush());
+    for (size_t i = 0; i < stored_.size(); ++i) {
+      if (stored_[i].hash != batch_.name_hashes()[i])
+        return input_.Error(stored_[i].offset, "a name differs from its hash");
+    }
+    stored_.clear();
+    return absl::OkStatus();
+  }
+
+  // The batch's names are in the window, so it must go before that moves.
+  absl::Status Need(size_t size) {
+    if (input_.window().size() >= size && !batch_.is_full())
+      return absl::OkStatus();
+    AFDO_RETURN_IF_ERROR(Flush());
+    return input_.Fill(size) ? absl::OkStatus()
+                             : input_.Truncated("the records");
+  }
+
+  absl::Status ReadBucket() {
+    constexpr size_t kEntryHeader = 3 * kWord;
+    const uint64_t start = input_.offset();
+    AFDO_RETURN_IF_ERROR(Need(2));
+    const uint16_t entries =
+        Load<uint16_t>(input_.window().data(), kSwapLittle);
+    input_.Skip(2);
+    if (entries == 0) return input_.Error(start, "a bucket is empty");
+    for (uint16_t i = 0; i < entries; ++i) {
+      AFDO_RETURN_IF_ERROR(Need(kEntryHeader));
+      const char* const header = input_.window().data();
+      const Stored stored = {Load(header, kSwapLittle), input_.offset()};
+      const uint64_t name_size = Load(header + kWord, kSwapLittle);
+      const uint64_t size = SaturatingAdd(
+          SaturatingAdd(name_size, Load(header + 2 * kWord, kSwapLittle)),
+          kEntryHeader);
+      if (name_size == 0 || SaturatingAdd(stored.offset, size) > table_offset_)
+        return input_.Error(stored.offset, "a function's sizes are damaged");
+      AFDO_RETURN_IF_ERROR(Need(size));
+      absl::string_view data = input_.window().substr(0, size);
+      const absl::string_view name = data.substr(kEntryHeader, name_size);
+      data.remove_prefix(kEntryHeader + name_size);
+      do {
+        stored_.push_back(stored);
+        if (!TakeRecord(name, data))
+          return input_.Error(stored.offset, "a function's record is damaged");
+      } while (!data.empty());
+      input_.Skip(size);
+      if (i == 0) buckets_.push_back({stored.hash, start});
+      bits_that_differ_ |= stored.hash ^ buckets_.back().hash;
+    }
+    names_ += entries;
+    return absl::OkStatus();
+  }
+
+  bool TakeRecord(absl::string_view name, absl::string_view& data) {
+    if (data.size() < kWord) return false;
+    batch_.Start(name, Load(data.data(), kSwapLittle));
+    data.remove_prefix(kWord);
+    const std::optional<absl::string_view> counters = TakeArray(data);
+    if (!counters || counters->empty()) return false;
+    for (size_t at = 0; at < counters->size(); at += kWord)
+      batch_.AddCounter(Load(counters->data() + at, kSwapLittle));
+    if (facts_.version >= kOldBitmapsVersion) {
+      const std::optional<absl::string_view> bitmap = TakeArray(data);
+      if (!bitmap) return false;
+      for (size_t at = 0; at < bitmap->size(); at += kWord)
+        batch_.AddBitmapByte((*bitmap)[at]);
+      if (!bitmap->empty())
+        facts_.origin.bitmap_version =
+            std::min(facts_.version, kNewBitmapsVersion);
+    }
+    if (data.size() < kWord) return false;
+    const uint32_t size = Load<uint32_t>(data.data(), kSwapLittle);
+    SiteCounts sites;
+    if (size > data.size() ||
+        !ParseValues(data.substr(0, size), kSwapLittle, sites,
+                     [&](auto... entry) { batch_.AddValue(entry...); }))
+      return false;
+    for (const Part part : kValueParts)
+      batch_.AddSites(part, sites[part - kCalls]);
+    data.remove_prefix(size);
+    return true;
+  }
+
+  // We have no use for the table, but a compiler finds nothing without it.
+  absl::Status CheckTable() {
+    constexpr char kWhat[] = "the hash table";
+    AFDO_RETURN_IF_ERROR(SkipTo(table_offset_, kWhat));
+    AFDO_ASSIGN_OR_RETURN(const uint64_t size, Word(kWhat));
+    AFDO_ASSIGN_OR_RETURN(const uint64_t names, Word(kWhat));
+    const uint64_t mask = size - 1;
+    bool is_right = std::has_single_bit(size) && names == names_ &&
+                    (bits_that_differ_ & mask) == 0;
+    size_t next = 0;
+    const auto check = [&](const char* bytes, uint64_t first, size_t count) {
+      for (size_t i = 0; i < count; ++i) {
+        const bool is_used =
+            next < buckets_.size() && (buckets_[next].hash & mask) == first + i;
+        is_right &= Load(bytes + i * kWord, kSwapLittle) ==
+                    (is_used ? buckets_[next].offset : 0);
+        next += is_used;
+      }
+    };
+    if (is_right)
+      AFDO_RETURN_IF_ERROR(
+          ReadEntries(input_, size, kWord, SIZE_MAX, kWhat, check));
+    return is_right && next == buckets_.size()
+               ? absl::OkStatus()
+               : input_.Error(table_offset_, "the hash table is damaged");
+  }
+
+  absl::Status ReadIds() {
+    constexpr char kWhat[] = "the binary ids";
+    if (facts_.version < kBinaryIdsVersion) return absl::OkStatus();
+    AFDO_RETURN_IF_ERROR(SkipTo(ids_offset_, kWhat));
+    AFDO_ASSIGN_OR_RETURN(const uint64_t size, Word(kWhat));
+    return ReadBinaryIds(reading_, size, kSwapLittle);
+  }
+
+  absl::Status ReadVtableNames() {
+    constexpr char kWhat[] = "the vtable names";
+    if (facts_.version < kVtablesVersion) return absl::OkStatus();
+    AFDO_RETURN_IF_ERROR(SkipTo(vtables_offset_, kWhat));
+    AFDO_ASSIGN_OR_RETURN(const uint64_t size, Word(kWhat));
+    AFDO_ASSIGN_OR_RETURN(const absl::string_view bytes,
+                          ReadBytes(input_, size, kWhat));
+    absl::StatusOr<std::vector<uint32_t>> ids =
+        reading_.names.InternChunks(bytes);
+    if (!ids.ok()) return input_.Error(vtables_offset_, ids.status().message());
+    facts_.vtables = *std::move(ids);
+    return SkipBytes(input_, PaddingAfter(size), kWhat);
+  }
+
+  absl::Status SkipTraces() {
+    constexpr char kWhat[] = "the traces";
+    if (traces_offset_ == 0) return absl::OkStatus();
+    AFDO_RETURN_IF_ERROR(SkipTo(traces_offset_, kWhat));
+    AFDO_ASSIGN_OR_RETURN(const uint64_t traces, Word(kWhat));
+    AFDO_RETURN_IF_ERROR(SkipWords(1, kWhat));
+    for (uint64_t i = 0; i < traces; ++i) {
+      AFDO_RETURN_IF_ERROR(SkipWords(1, kWhat));
+      AFDO_ASSIGN_OR_RETURN(const uint64_t length, Word(kWhat));
+      AFDO_RETURN_IF_ERROR(SkipWords(length, kWhat));
+    }
+    return absl::OkStatus();
+  }
+
+  const Reading& reading_;
+  Input& input_;
+  FileFacts& facts_;
+  RecordBatch batch_;
+  std::vector<Stored> stored_;  // For each record of the batch.
+  uint64_t table_offset_ = 0;
+  uint64_t ids_offset_ = 0;
+  uint64_t traces_offset_ = 0;
+  uint64_t vtables_offset_ = 0;
+  // What the table must say.
+  std::vector<Stored> buckets_;    // With the hash of the first name.
+  uint64_t bits_that_differ_ = 0;  // Between hashes in one bucket.
+  uint64_t names_ = 0;
+};
+
+}  // namespace
+
+absl::Status ReadIndexed(const Reading& reading) {
+  return IndexedReader(reading).Read();
+}
+
+}  // namespace afdo::instr

@@ -1,0 +1,171 @@
+#include "afdo/formats/instr/name_index.h"
+
+#define ZLIB_CONST
+#include <zlib.h>
+
+#include <algorithm>
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/hash/hash.h"
+#include "absl/strings/str_split.h"
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/instr/layout.h"
+#include "afdo/formats/llvm/hashed_names.h"
+#include "afdo/formats/llvm/varint.h"
+#include "afdo/io/compression.h"
+
+namespace afdo::instr {
+namespace {
+
+absl::Status Damaged() {
+  return absl::InvalidArgumentError("the names are damaged");
+}
+
+// Gives `take` whole names, a few at a time while they are in the cache.
+absl::Status Inflate(absl::string_view packed, uint64_t size,
+                     absl::FunctionRef<absl::Status(absl::string_view)> take) {
+  constexpr uint64_t kPieceSize = 128 << 10;
+  constexpr size_t kLongestName = 64 << 20;
+  z_stream stream = {.next_in = reinterpret_cast<const Bytef*>(packed.data()),
+                     .avail_in = static_cast<uInt>(packed.size())};
+  if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
+  const absl::Cleanup end = [&] { inflateEnd(&stream); };
+  RawVector<char> buffer(std::min(size + 1, kPieceSize));
+  size_t held = 0;
+  for (int result = Z_OK; result != Z_STREAM_END;) {
+    if (held > kLongestName)
+      return absl::InvalidArgumentError("a name is longer than 64 MiB");
+    if (held == buffer.size()) buffer.resize(2 * held);
+    stream.next_out = reinterpret_cast<Bytef*>(buffer.data() + held);
+    stream.avail_out = buffer.size() - held;
+    result = inflate(&stream, Z_FINISH);
+    if (result == Z_MEM_ERROR) throw std::bad_alloc();
+    const bool is_full = result == Z_BUF_ERROR && stream.avail_out == 0;
+    if ((result != Z_STREAM_END && !is_full) || stream.total_out > size)
+      return Damaged();
+    const absl::string_view text(buffer.data(),
+                                 buffer.size() - stream.avail_out);
+    const size_t whole = is_full ? text.rfind(kNameSeparator) + 1 : text.size();
+    AFDO_RETURN_IF_ERROR(take(text.substr(0, whole)));
+    held = text.size() - whole;
+    std::memmove(buffer.data(), text.data() + whole, held);
+  }
+  return stream.total_out == size ? absl::OkStatus() : Damaged();
+}
+
+}  // namespace
+
+struct NameIndex::Chunk {
+  absl::string_view stored;
+  uint64_t size;
+  bool is_packed;
+  std::vector<uint32_t> ids;
+};
+
+void NameIndex::Intern(absl::Span<const Name> names, uint32_t* ids,
+                       uint64_t* hashes) {
+  if (names.empty()) return;
+  names_.pool.Intern(names, ids);
+  const size_t needed = *std::max_element(ids, ids + names.size()) + 1;
+  // 0 is a hash that is yet to be found.
+  std::vector<uint64_t>& known = names_.hashes;
+  std::unique_lock lock(mutex_);
+  known.resize(std::max(known.size(), needed));
+  for (size_t i = 0; i < names.size(); ++i) hashes[i] = known[ids[i]];
+  lock.unlock();
+  if (std::count(hashes, hashes + names.size(), 0) == 0) return;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (hashes[i] == 0) hashes[i] = Md5OfName(names[i].text);
+  }
+  lock.lock();
+  for (size_t i = 0; i < names.size(); ++i) known[ids[i]] = hashes[i];
+}
+
+absl::Status NameIndex::InternChunk(Chunk& chunk) {
+  // A collision could only lose names, which is an error, since records find
+  // theirs by MD5.
+  const size_t key = absl::HashOf(chunk.stored, chunk.size, chunk.is_packed);
+  std::unique_lock lock(mutex_);
+  if (const auto known = chunks_.find(key); known != chunks_.end()) {
+    chunk.ids = known->second;
+    return absl::OkStatus();
+  }
+  lock.unlock();
+  std::vector<Name> names;
+  std::vector<uint64_t> hashes;
+  const auto take = [&](absl::string_view text) {
+    names.clear();
+    for (const absl::string_view name :
+         absl::StrSplit(text, kNameSeparator, absl::SkipEmpty()))
+      names.push_back({name});
+    const size_t start = chunk.ids.size();
+    // Different names take more than a bit each.
+    if (start + names.size() > 8 * chunk.stored.size()) return Damaged();
+    chunk.ids.resize(start + names.size());
+    hashes.resize(names.size());
+    Intern(names, chunk.ids.data() + start, hashes.data());
+    return absl::OkStatus();
+  };
+  AFDO_RETURN_IF_ERROR(chunk.is_packed ? Inflate(chunk.stored, chunk.size, take)
+                                       : take(chunk.stored));
+  lock.lock();
+  // So that memory follows the number of names, and not that of the inputs.
+  if (chunk_cost_ > 8 * names_.hashes.size() + (1 << 18)) {
+    chunks_.clear();
+    chunk_cost_ = 0;
+  }
+  chunks_.emplace(key, chunk.ids);
+  chunk_cost_ += chunk.ids.size() + 16;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<uint32_t>> NameIndex::InternChunks(
+    absl::string_view bytes) {
+  std::vector<Chunk> chunks;
+  const size_t stored_size = bytes.size();
+  uint64_t expanded = 0;
+  while (!bytes.empty()) {
+    llvm::Cursor cursor(bytes);
+    const uint32_t size = cursor.Number32();
+    const uint32_t packed_size = cursor.Number32();
+    const size_t stored = packed_size != 0 ? packed_size : size;
+    if (!cursor.ok() || stored > cursor.remaining()) return Damaged();
+    expanded += size;
+    if (!IsPlausibleExpansion(stored_size, expanded))
+      return absl::InvalidArgumentError("the names expand too much");
+    chunks.push_back({{cursor.place(), stored}, size, packed_size != 0});
+    bytes.remove_prefix(cursor.place() + stored - bytes.data());
+    // The linker may pad between two.
+    bytes.remove_prefix(std::min(bytes.find_first_not_of('\0'), bytes.size()));
+  }
+  AFDO_RETURN_IF_ERROR(TryParallelFor(
+      chunks.size(), jobs_,
+      [&](size_t index, int) { return InternChunk(chunks[index]); }));
+  std::vector<uint32_t> ids;
+  for (const Chunk& chunk : chunks)
+    ids.insert(ids.end(), chunk.ids.begin(), chunk.ids.end());
+  return ids;
+}
+
+absl::flat_hash_map<uint64_t, uint32_t> NameIndex::ByHash(
+    absl::Span<const uint32_t> ids) {
+  RawVector<uint64_t> hashes(ids.size());
+  std::unique_lock lock(mutex_);
+  for (size_t i = 0; i < ids.size(); ++i) hashes[i] = names_.hashes[ids[i]];
+  const size_t most = std::min(ids.size(), names_.hashes.size());
+  lock.unlock();
+  absl::flat_hash_map<uint64_t, uint32_t> by_hash;
+  by_hash.reserve(most);
+  for (size_t i = 0; i < ids.size(); ++i) by_hash.emplace(hashes[i], ids[i]);
+  return by_hash;
+}
+
+size_t NameIndex::size() {
+  const std::lock_guard lock(mutex_);
+  return names_.hashes.size();
+}
+
+}  // namespace afdo::instr

@@ -1,0 +1,27 @@
+#include "afdo/formats/instr/reader.h"
+
+#include "afdo/base/status_macros.h"
+#include "afdo/formats/instr/raw_program.h"
+#include "afdo/formats/instr/reading.h"
+
+namespace afdo::instr {
+
+Reader::Reader(Names& names, int jobs)
+    : names_(std::make_unique<NameIndex>(names, jobs)),
+      programs_(std::make_unique<ProgramCache>()) {}
+
+Reader::~Reader() = default;
+
+absl::StatusOr<FileFacts> Reader::Read(Input& input, Format format,
+                                       Target& target) {
+  FileFacts facts;
+  const Reading reading = {input, *names_, target, facts};
+  AFDO_RETURN_IF_ERROR(format == Format::kInstrRaw
+                           ? ReadRaw(reading, *programs_)
+                       : format == Format::kInstrIndexed ? ReadIndexed(reading)
+                                                         : ReadText(reading));
+  AFDO_RETURN_IF_ERROR(input.Finish());
+  return facts;
+}
+
+}  // namespace afdo::instr

@@ -1,0 +1,62 @@
+#include "afdo/formats/instr/text_lines.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/strip.h"
+#include "afdo/io/text_file.h"
+
+namespace afdo::instr {
+
+absl::string_view TextLines::Take() {
+  const absl::string_view line = next_;
+  taken_number_ = next_number_;
+  Advance();
+  return line;
+}
+
+void TextLines::Advance() {
+  while (!rest_.empty()) {
+    const size_t size =
+        std::ranges::find_if(rest_,
+                             [](char c) { return c == '\n' || c == '\r'; }) -
+        rest_.begin();
+    next_ = absl::StripAsciiWhitespace(
+        absl::StripPrefix(rest_.substr(0, size), kByteOrderMark));
+    rest_.remove_prefix(size);
+    absl::ConsumePrefix(&rest_, "\r");
+    absl::ConsumePrefix(&rest_, "\n");
+    ++next_number_;
+    if (!next_.empty() && next_.front() != '#') return;
+  }
+  next_ = rest_;
+}
+
+std::optional<uint64_t> ParseNumber(absl::string_view text) {
+  const bool is_hex =
+      absl::ConsumePrefix(&text, "0x") || absl::ConsumePrefix(&text, "0X");
+  const char* const end = text.data() + text.size();
+  uint64_t number = 0;
+  const auto [stop, error] =
+      std::from_chars(text.data(), end, number, is_hex ? 16 : 10);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+const TextFlag* FindFlag(absl::string_view line) {
+  if (!absl::ConsumePrefix(&line, ":")) return nullptr;
+  line = absl::StripLeadingAsciiWhitespace(line);
+  for (const TextFlag& flag : kTextFlags) {
+    if (absl::EqualsIgnoreCase(line, flag.name)) return &flag;
+  }
+  return nullptr;
+}
+
+std::optional<uint64_t> ParseBitmapSize(absl::string_view line) {
+  if (!absl::ConsumePrefix(&line, "$")) return std::nullopt;
+  return ParseNumber(absl::StripLeadingAsciiWhitespace(line));
+}
+
+}  // namespace afdo::instr

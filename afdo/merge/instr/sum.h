@@ -1,0 +1,89 @@
+#ifndef AFDO_MERGE_INSTR_SUM_H_
+#define AFDO_MERGE_INSTR_SUM_H_
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "afdo/base/parallel.h"
+#include "afdo/formats/instr/reader.h"
+#include "gcov_model/instr/profile.h"
+#include "gcov_model/weight.h"
+
+namespace afdo::instr {
+
+// What a sum could not keep.
+struct Losses {
+  bool saturated = false;
+  bool traces = false;
+  size_t cut_sites = 0;  // Those with more than kMaxValuesAtSite.
+};
+
+// Adds up records, from any number of threads. The result does not depend on
+// their order: counts add and saturate, bitmaps are joined, the hotter mark
+// wins, and a site keeps all its values until the end.
+class Sum {
+ public:
+  // `inputs` are their names, for messages.
+  Sum(Profile& profile, std::vector<std::string> inputs)
+      : profile_(profile), inputs_(std::move(inputs)) {}
+
+  // As for a Target. A record may lack a part that its twin has, as in a build
+  // without MC/DC, but they must not differ otherwise.
+  absl::Status Place(size_t input, absl::Span<Record> records);
+  // `fades` is as for AddFading().
+  void Add(absl::Span<const Cell> cells, Weight weight, bool fades);
+  absl::Status AddFacts(size_t input, const FileFacts& facts);
+
+  // Fails if records differ under a name that `is_wanted`.
+  absl::StatusOr<Losses> Finish(
+      absl::FunctionRef<bool(absl::string_view)> is_wanted) &&;
+
+ private:
+  struct Weighted {
+    Count sum = 0;
+    uint64_t remainder = 0;
+  };
+  // A record that differs from the one in the profile.
+  struct Conflict {
+    size_t input;
+    Record record;
+  };
+
+  // The record's index, and whether it is new.
+  std::pair<uint32_t, bool> Find(const Record& record);
+  void Allocate(Part part, Extent& extent);
+  std::string Describe(uint32_t index, const Conflict& conflict) const;
+  void FinishCounters(Losses& losses);
+  void FinishValues(Losses& losses);
+
+  Profile& profile_;
+  const std::vector<std::string> inputs_;
+  Spinning<std::mutex> mutex_;
+
+  // Most names have one record, which is found without a search.
+  std::vector<uint32_t> first_record_;
+  absl::flat_hash_map<std::pair<uint32_t, uint64_t>, uint32_t> later_records_;
+  // The input that each record came from, and each part that came later.
+  std::vector<uint32_t> record_inputs_;
+  absl::flat_hash_map<std::pair<uint32_t, Part>, uint32_t> part_inputs_;
+  absl::flat_hash_map<uint32_t, Conflict> conflicts_;
+
+  uint64_t counters_ = 0;
+  uint64_t bitmap_bytes_ = 0;
+  uint64_t sites_ = 0;
+  std::vector<uint64_t> remainders_;  // Of counters, once there is a fraction.
+  absl::flat_hash_map<std::pair<uint32_t, uint64_t>, Weighted> values_;
+
+  // The first input with records, and the first with bitmaps.
+  std::vector<Term> examples_;
+};
+
+}  // namespace afdo::instr
+
+#endif  // AFDO_MERGE_INSTR_SUM_H_
