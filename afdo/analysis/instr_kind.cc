@@ -43,7 +43,7 @@ std::vector<Fact> InstrFacts(const instr::Profile& profile) {
     if (const uint64_t size = instr::SizeOfPart(profile, part))
       contents.push_back(instr::DescribeSize(part, size));
   }
-  std::vector<Fact> facts = {{"Instrumentation", MethodOf(profile)},
+  std::vector<Fact> facts = {{"Counted with", MethodOf(profile)},
                              {"Contents", absl::StrJoin(contents, ", ")}};
   if (const auto& ids = profile.binary_ids; !ids.empty()) {
     facts.push_back(

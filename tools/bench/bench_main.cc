@@ -4,10 +4,12 @@
 #include "absl/cleanup/cleanup.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/common/program.h"
+#include "afdo/formats/profile_io.h"
 #include "afdo/io/file.h"
 #include "tools/bench/analysis_suite.h"
 #include "tools/bench/gcda_suite.h"
 #include "tools/bench/gcov_suite.h"
+#include "tools/bench/instr_suite.h"
 #include "tools/bench/llvm_suite.h"
 #include "tools/bench/synthetic.h"
 
@@ -26,6 +28,8 @@ struct Flags {
 absl::Status RaceWorkload(const Flags& flags, const Workload& workload) {
   if (flags.analysis) return RaceAnalysis(flags.settings, workload);
   if (!workload.format) return RaceGcdaMerge(flags.settings, workload);
+  if (KindOf(*workload.format) == Kind::kInstr)
+    return RaceInstrMerge(flags.settings, workload);
   if (flags.options) return RaceOptions(flags.settings, workload);
   if (flags.llvm || workload.format > Format::kGcov3) {
     return RaceLlvmMerge(flags.settings, workload);

@@ -14,7 +14,7 @@ namespace afdo::bench {
 struct Workload {
   std::string directory;  // Absolute.
   std::string title;
-  // Its entries: sampled profiles, or directories that are .gcda trees.
+  // Its entries: profiles, or directories that are .gcda trees.
   std::vector<std::string> inputs;
   std::optional<Format> format;  // Of the first profile. Empty for trees.
 };

@@ -12,10 +12,13 @@
 #include "afdo/formats/gcda/gcda_reader.h"
 #include "afdo/formats/gcda/gcda_writer.h"
 #include "afdo/formats/gcda/gcno_reader.h"
+#include "afdo/formats/instr/writer.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/inputs/input_list.h"
 #include "afdo/merge/gcda/gcda_merge.h"
+#include "afdo/merge/instr/merge_sources.h"
 #include "afdo/merge/merge_files.h"
+#include "afdo/transform/instr_version.h"
 #include "afdo/transform/shape.h"
 #include "gcov_model/gcda/flow.h"
 #include "gcov_model/gcda/function_match.h"
@@ -124,6 +127,45 @@ absl::StatusOr<bool> FuzzGcda(absl::string_view bytes) {
   return accepted;
 }
 
+absl::StatusOr<instr::Merged> MergeInstrCopies(absl::string_view bytes,
+                                               size_t copies) {
+  const MemoryFile file(bytes);
+  const MergeOptions options = {.jobs = 1};
+  AFDO_ASSIGN_OR_RETURN(
+      InputSet found,
+      FindInputs(std::vector<MergeInput>(copies, {.path = file.path()}),
+                 options, Kind::kInstr));
+  return instr::MergeSources(found, options);
+}
+
+// A file is merged with itself, so that the second copy is only compared, and
+// then written in both formats.
+absl::StatusOr<bool> FuzzInstr(absl::string_view bytes) {
+  const absl::StatusOr<instr::Merged> first = MergeInstrCopies(bytes, 2);
+  if (!first.ok()) return false;
+  AFDO_ASSIGN_OR_RETURN(const instr::VersionChoice choice,
+                        instr::FitToVersion(*first->profile, {}, {}));
+  for (const bool as_text : {false, true}) {
+    const auto write = [&](const instr::Profile& profile, StringSink& sink) {
+      return as_text ? instr::WriteText(profile, sink)
+                     : instr::WriteIndexed(profile, choice.version, 1, sink);
+    };
+    StringSink written;
+    const absl::Status status = write(*first->profile, written);
+    if (absl::StrContains(status.message(), "text cannot hold")) continue;
+    AFDO_RETURN_IF_ERROR(status);
+    AFDO_ASSIGN_OR_RETURN(const instr::Merged second,
+                          MergeInstrCopies(written.contents(), 1));
+    StringSink rewritten;
+    AFDO_RETURN_IF_ERROR(write(*second.profile, rewritten));
+    if (rewritten.contents() != written.contents() ||
+        TotalCount(*first->profile) != TotalCount(*second.profile))
+      return absl::InternalError(
+          "the sum changed when it was written and read");
+  }
+  return true;
+}
+
 // Each graph is solved, and no function matches another than itself.
 absl::StatusOr<bool> FuzzGcno(absl::string_view bytes) {
   Input input = Input::FromBytes("notes", bytes);
@@ -180,6 +222,7 @@ absl::StatusOr<bool> Fuzz(absl::string_view target, absl::string_view bytes) {
   if (target == "gcno") return FuzzGcno(bytes);
   if (target == "gcda") return FuzzGcda(bytes);
   // The reader is chosen by content, so these differ in their seeds.
+  if (absl::StartsWith(target, "instr-")) return FuzzInstr(bytes);
   if (target == "gcov" || absl::StartsWith(target, "llvm-"))
     return FuzzSampled(bytes);
   return absl::InvalidArgumentError(

@@ -61,8 +61,8 @@ Installed-Size: $(du -sk --apparent-size "$stage/usr" | cut -f1)
 Section: devel
 Priority: optional
 Description: merge, inspect and compare compiler profiles
- Exact, reproducible merging of GCC AutoFDO profiles, LLVM sample profiles
- and instrumented .gcda trees.
+ Exact, reproducible merging of GCC AutoFDO profiles, instrumented .gcda trees,
+ and LLVM's sample and instrumentation profiles.
 END
   name=afdo-merge_${version}_$architecture.deb
   dpkg-deb --root-owner-group --build "$stage" "$1/$name" >/dev/null

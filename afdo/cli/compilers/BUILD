@@ -7,6 +7,7 @@ afdo_tests(
         "//afdo/cli:afdo_diff",
         "//afdo/cli:afdo_merge",
         "//afdo/cli:afdo_show",
+        "//testdata",
     ],
     tags = ["compilers"],
     deps = ["//third_party:re2"],

@@ -74,10 +74,11 @@ absl::StatusOr<int> RunGates(const ShowFlags& flags,
                               flags.min_match.value_or(0);
   }
   if (flags.check) {
-    if (loaded.kind == Kind::kInstr ? flags.gcc : flags.llvm) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          loaded.path, ": ", flags.llvm && !loaded.instr ? "--llvm" : "--gcc",
-          " has no meaning for ", FactsOf(loaded.kind).many));
+    if (const bool is_instr = loaded.kind == Kind::kInstr;
+        is_instr ? flags.gcc : flags.llvm) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(loaded.path, ": ", is_instr ? "--gcc" : "--llvm",
+                       " has no meaning for ", FactsOf(loaded.kind).many));
     }
     findings.verdict =
         CheckProfile(loaded, {flags.gcc, flags.jobs, flags.llvm});

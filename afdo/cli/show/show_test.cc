@@ -349,7 +349,7 @@ TEST_F(ShowTest, MistakesExitWith2AndLoseNothing) {
   EXPECT_THAT(Run("afdo_show --html p p"), FailsWith("p is a profile"));
   EXPECT_THAT(Run("afdo_show --html - --pprof - p"), FailsWith("one output"));
   EXPECT_THAT(Run("afdo_show --html --json p"), FailsWith("needs a value"));
-  EXPECT_THAT(Run("afdo_show ."), FailsWith("name sampled profiles by"));
+  EXPECT_THAT(Run("afdo_show ."), FailsWith("name other profiles by"));
   EXPECT_EQ(Read("p"), Gcov(kProfile));
 }
 

@@ -16,7 +16,7 @@
 // target's byte order:
 //   header      see RawHeader
 //   binary ids  each a size word, bytes (pad)
-//   records     see DecodeRecords()
+//   records     see raw_records.cc
 //   counters, and [9] bitmaps, each with the padding that the header gives
 //   names       chunks (pad)
 //   vtables     [10] each a name hash, address, u32 size (pad); chunks (pad)

@@ -145,7 +145,8 @@ class TextReader {
         absl::StripTrailingAsciiWhitespace(line.substr(0, colon));
     const std::optional<Count> count =
         ParseNumber(absl::StripLeadingAsciiWhitespace(line.substr(colon + 1)));
-    if (colon == line.npos || text.empty() || !count)
+    if (colon == line.npos || text.empty() || !count ||
+        (part == kVtables && absl::StrContains(text, kNameSeparator)))
       return Expected("VALUE:COUNT", line);
     const std::optional<uint64_t> value =
         part == kSizes ? ParseNumber(text) : HashOfTarget(part, text);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <array>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/instr/text_lines.h"
@@ -16,7 +17,7 @@ constexpr std::array<const char*, 3> kKindLabels = {
 absl::Status CheckName(absl::string_view name, bool is_target) {
   const bool is_misread =
       is_target
-          ? name == kUnknownTarget
+          ? absl::EqualsIgnoreCase(name, kUnknownTarget)
           : name.front() == ':' || ParseNumber(name) || ParseBitmapSize(name);
   if (!is_misread && TextLines(name).Peek() == name &&
       name.find('\0') == name.npos)
@@ -26,14 +27,14 @@ absl::Status CheckName(absl::string_view name, bool is_target) {
 }
 
 void AppendFlags(const Profile& profile, std::string& out) {
+  // It is the default, but a first name could look like another format.
+  if (!profile.has(kIrLevel)) out += ":fe\n";
   uint64_t left = profile.flags;
   for (const auto [name, bits] : kTextFlags) {
     if (bits == 0 || (left & bits) != bits) continue;
     absl::StrAppend(&out, ":", name, "\n");
     left &= ~bits;
   }
-  // Nothing else would show that it is a profile.
-  if (out.empty() && profile.records.empty()) out = ":fe\n";
 }
 
 void AppendCounters(const Profile& profile, const Record& record,

@@ -76,8 +76,8 @@ void SkipIfEmpty(const Source& source, InputReport& report) {
   report.failed = true;
 }
 
-// The others are likely to be runs of the first one's program, so they wait
-// for it to be understood, while all threads work on that.
+// The others are likely to be runs of the first raw file's program, so they
+// wait for it to be understood, while all threads work on that.
 absl::Status ForEachInput(InputSet& inputs, int jobs,
                           absl::FunctionRef<absl::Status(size_t)> visit) {
   const auto visit_unless_empty = [&](size_t i) {
@@ -85,15 +85,17 @@ absl::Status ForEachInput(InputSet& inputs, int jobs,
     SkipIfEmpty(inputs.sources[i], inputs.reports[i]);
     return visit(i);
   };
-  size_t next = 0;
-  for (bool found = false; !found && next < inputs.sources.size(); ++next) {
-    // A pipe's writer may be waiting for us to read another.
-    if (inputs.sources[next].is_pipe()) break;
-    found = inputs.reports[next].used() && next != inputs.total;
-    AFDO_RETURN_IF_ERROR(visit_unless_empty(next));
-  }
-  return TryParallelFor(inputs.sources.size() - next, jobs, [&](size_t i, int) {
-    return visit_unless_empty(next + i);
+  // A pipe's writer may be waiting for us to read another.
+  const auto can_lead = [&](size_t i) {
+    return inputs.reports[i].used() && !inputs.sources[i].is_pipe() &&
+           inputs.sources[i].format() == Format::kInstrRaw;
+  };
+  const size_t count = inputs.sources.size();
+  size_t leader = 0;
+  while (leader < count && !can_lead(leader)) ++leader;
+  if (leader < count) AFDO_RETURN_IF_ERROR(visit(leader));
+  return TryParallelFor(count, jobs, [&](size_t i, int) {
+    return i == leader ? absl::OkStatus() : visit_unless_empty(i);
   });
 }
 

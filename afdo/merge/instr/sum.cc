@@ -125,12 +125,14 @@ absl::Status Sum::AddFacts(size_t input, const FileFacts& facts) {
   const std::lock_guard lock(mutex_);
   if (facts.records != 0) {
     const Term term = {inputs_[input], facts.flags, facts.origin};
-    for (const Term& example : examples_)
-      AFDO_RETURN_IF_ERROR(CheckAddable(example, term));
+    for (const auto& [other, example] : examples_) {
+      AFDO_RETURN_IF_ERROR(other < input ? CheckAddable(example, term)
+                                         : CheckAddable(term, example));
+    }
     if (examples_.empty()) profile_.flags = 0;
     if (examples_.empty() ||
         (term.origin.bitmap_version && !profile_.origin.bitmap_version))
-      examples_.push_back(term);
+      examples_.emplace_back(input, term);
   }
   // The flags of an input without records only count if all are such.
   if (facts.records != 0 || examples_.empty()) profile_.flags |= facts.flags;

@@ -80,8 +80,8 @@ class Sum {
   std::vector<uint64_t> remainders_;  // Of counters, once there is a fraction.
   absl::flat_hash_map<std::pair<uint32_t, uint64_t>, Weighted> values_;
 
-  // The first input with records, and the first with bitmaps.
-  std::vector<Term> examples_;
+  // The first input that came with records, and the first with bitmaps.
+  std::vector<std::pair<size_t, Term>> examples_;
 };
 
 }  // namespace afdo::instr
