@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -79,9 +79,10 @@ class Buckets {
       const size_t end = EndOfBucket(begin);
       table_[entries_[begin].name_hash & mask_] = offset;
       offset += sizeof(uint16_t);
-      for (size_t i = begin; i < end; ++i) {
+      for (size_t i = begin, names = 0; i < end; ++i) {
         const Entry& entry = entries_[i];
-        if (entry.size > UINT32_MAX || end - begin > UINT16_MAX) {
+        names += StartsName(i);
+        if (entry.size > UINT32_MAX || names > UINT16_MAX) {
           return absl::OutOfRangeError(
               absl::StrCat("an indexed profile cannot hold the records of ",
                            profile_.NameOf(*entry.record)));

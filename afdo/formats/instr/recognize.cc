@@ -32,8 +32,9 @@ bool HasLabels(absl::string_view start) {
 bool IsText(Input& input, Format /*format*/) {
   for (;;) {
     const absl::string_view start = input.window();
-    if (absl::StrContains(start, '\0')) return false;
-    if (HasLabels(start)) return true;
+    const size_t nul = start.find('\0');
+    if (HasLabels(start.substr(0, nul))) return true;
+    if (nul != start.npos) return false;
     TextLines lines(start);
     while (absl::StartsWith(lines.Peek(), ":")) lines.Take();
     const bool is_record = !ParseNumber(lines.Take()) &&

@@ -83,8 +83,7 @@ class TextReader {
 
   absl::Status ReadRecord() {
     const absl::string_view name = lines_.Take();
-    if (name.front() == ':' || ParseNumber(name) || ParseBitmapSize(name) ||
-        absl::StrContains(name, '\0'))
+    if (name.front() == ':' || ParseNumber(name) || ParseBitmapSize(name))
       return Expected("a function's name", name);
     AFDO_ASSIGN_OR_RETURN(const uint64_t hash, Number("a function's hash"));
     batch_.Start(name, hash);
@@ -173,6 +172,8 @@ class TextReader {
 
 absl::Status ReadText(const Reading& reading) {
   AFDO_ASSIGN_OR_RETURN(const absl::string_view text, reading.input.ReadAll());
+  if (const size_t nul = text.find('\0'); nul != text.npos)
+    return reading.input.Error(nul, "a NUL byte, which text never has");
   return TextReader(reading, text).Read();
 }
 

@@ -387,6 +387,7 @@ TEST_F(InstrMergeTest, DamageIsNamedWithItsPlace) {
       {":ir\nf\n1\n2\n3\n", "0:5: truncated: the file ends before a counter"},
       {":ir\nf\n1\n1\n-3\n", "0:5: expected a counter, but found '-3'"},
       {":ir\nf\n1\n1\n3\n70\n", "0:6: expected a function's name, or a number"},
+      {with(":ir\nf\n1\n1\n3\n", 4, 0), "byte 4: a NUL byte"},
       {":ir\nf\n1\n0\n", "0:4: a record has no counters"},
       {":ir\nf\n1\n1\n3\n$1\n256\n", "0:7: expected a byte of at most 255"},
       {":ir\nf\n1\n1\n3\n1\n1\n1\n1\nbig:2\n", "0:10: expected SIZE:COUNT"},
