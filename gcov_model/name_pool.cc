@@ -20,6 +20,12 @@ inline uint32_t HashOf(const Name& name) {
   return std::max<uint32_t>(text + uint64_t{name.scope} * 0x9e3779b9, 1);
 }
 
+[[gnu::always_inline]] inline void Prefetch(absl::string_view text) {
+  __builtin_prefetch(text.data());
+  __builtin_prefetch(text.data() + text.size() / 2);
+  __builtin_prefetch(text.data() + text.size());
+}
+
 }  // namespace
 
 NamePool::Slot& NamePool::FirstWithHash(uint32_t hash) {
@@ -56,11 +62,7 @@ void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids) {
       if (i + 3 * kStage < names.size()) {
         __builtin_prefetch(&index_[ids[i + 3 * kStage] & (index_.size() - 1)]);
         __builtin_prefetch(&names_[FirstWithHash(ids[i + 2 * kStage]).id]);
-        const absl::string_view text =
-            names_[FirstWithHash(ids[i + kStage]).id].text;
-        __builtin_prefetch(text.data());
-        __builtin_prefetch(text.data() + text.size() / 2);
-        __builtin_prefetch(text.data() + text.size());
+        Prefetch(names_[FirstWithHash(ids[i + kStage]).id].text);
       }
       if (const Slot& slot = Find(names[i], ids[i]); slot.hash != 0) {
         ids[i] = slot.id;
@@ -82,6 +84,19 @@ void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids) {
     }
     ids[i] = slot.id;
   }
+}
+
+size_t NamePool::CountInOrder(uint32_t id, absl::Span<const Name> names) {
+  const std::shared_lock lock(mutex_);
+  const auto known = absl::MakeConstSpan(names_).subspan(id);
+  constexpr size_t kAhead = 12;
+  size_t i = 0;
+  for (; i < std::min(names.size(), known.size()); ++i) {
+    if (i + kAhead < known.size()) Prefetch(known[i + kAhead].text);
+    if (names[i].scope != known[i].scope || names[i].text != known[i].text)
+      break;
+  }
+  return i;
 }
 
 void NamePool::ReserveIndex(size_t names) {

@@ -27,7 +27,11 @@ class NamePool {
   // Takes many names at once, so that locks and cache misses are shared.
   void Intern(absl::Span<const Name> names, uint32_t* ids);
 
-  // The one lookup that is safe beside Intern().
+  // How many of the first of `names` have the ids from `id` on, in turn. It
+  // takes no hashing, and is safe beside Intern().
+  size_t CountInOrder(uint32_t id, absl::Span<const Name> names);
+
+  // The one other lookup that is safe beside Intern().
   absl::string_view LockedText(uint32_t id) {
     const std::shared_lock lock(mutex_);
     return names_[id].text;

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <bit>
-#include <optional>
 #include <vector>
 
 #include "afdo/base/status_macros.h"
@@ -9,17 +8,6 @@
 
 namespace afdo::instr {
 namespace {
-
-// Removes a length word and that many words from `data`, and returns the words.
-std::optional<absl::string_view> TakeArray(absl::string_view& data) {
-  if (data.size() < kWord) return std::nullopt;
-  const uint64_t length = Load(data.data(), kSwapLittle);
-  if (length >= data.size() / kWord || length > kMaxEntries)
-    return std::nullopt;
-  const absl::string_view words = data.substr(kWord, length * kWord);
-  data.remove_prefix(kWord + words.size());
-  return words;
-}
 
 // Walks the file from its start to its end, so that it is never resident.
 class IndexedReader {
@@ -116,8 +104,12 @@ class IndexedReader {
 
   // The batch's names are in the window, so it must go before that moves.
   absl::Status Need(size_t size) {
-    if (input_.window().size() >= size && !batch_.is_full())
-      return absl::OkStatus();
+    return input_.window().size() >= size && !batch_.is_full()
+               ? absl::OkStatus()
+               : Refill(size);
+  }
+
+  [[gnu::noinline]] absl::Status Refill(size_t size) {
     AFDO_RETURN_IF_ERROR(Flush());
     return input_.Fill(size) ? absl::OkStatus()
                              : input_.Truncated("the records");
@@ -145,8 +137,8 @@ class IndexedReader {
       absl::string_view data = input_.window().substr(0, size);
       const absl::string_view name = data.substr(kEntryHeader, name_size);
       data.remove_prefix(kEntryHeader + name_size);
+      stored_.push_back(stored);
       do {
-        stored_.push_back(stored);
         if (!TakeRecord(name, data))
           return input_.Error(stored.offset, "a function's record is damaged");
       } while (!data.empty());
@@ -162,29 +154,36 @@ class IndexedReader {
     if (data.size() < kWord) return false;
     batch_.Start(name, Load(data.data(), kSwapLittle));
     data.remove_prefix(kWord);
-    const std::optional<absl::string_view> counters = TakeArray(data);
-    if (!counters || counters->empty()) return false;
-    for (size_t at = 0; at < counters->size(); at += kWord)
-      batch_.AddCounter(Load(counters->data() + at, kSwapLittle));
-    if (facts_.version >= kOldBitmapsVersion) {
-      const std::optional<absl::string_view> bitmap = TakeArray(data);
-      if (!bitmap) return false;
-      for (size_t at = 0; at < bitmap->size(); at += kWord)
-        batch_.AddBitmapByte((*bitmap)[at]);
-      if (!bitmap->empty())
-        facts_.origin.bitmap_version =
-            std::min(facts_.version, kNewBitmapsVersion);
-    }
-    if (data.size() < kWord) return false;
-    const uint32_t size = Load<uint32_t>(data.data(), kSwapLittle);
-    SiteCounts sites;
-    if (size > data.size() ||
-        !ParseValues(data.substr(0, size), kSwapLittle, sites,
-                     [&](auto... entry) { batch_.AddValue(entry...); }))
+    if (!TakeCounts<kCounters>(data) ||
+        (facts_.version >= kOldBitmapsVersion && !TakeCounts<kBitmap>(data)) ||
+        data.size() < kWord)
       return false;
-    for (const Part part : kValueParts)
-      batch_.AddSites(part, sites[part - kCalls]);
+    const uint32_t size = Load<uint32_t>(data.data(), kSwapLittle);
+    if (size > data.size()) return false;
+    const absl::string_view block(data.data(), size);
     data.remove_prefix(size);
+    return ParseValues(
+        block, kSwapLittle, [&](auto... sites) { batch_.SetSize(sites...); },
+        [&](auto... entry) { batch_.AddValue(entry...); });
+  }
+
+  // A length, and a word for each counter or byte.
+  template <Part kPart>
+  bool TakeCounts(absl::string_view& data) {
+    if (data.size() < kWord) return false;
+    const uint64_t length = Load(data.data(), kSwapLittle);
+    if (length >= data.size() / kWord || length > kMaxEntries) return false;
+    const char* const words = data.data() + kWord;
+    data.remove_prefix((1 + length) * kWord);
+    if (length == 0) return kPart != kCounters;
+    batch_.SetSize(kPart, length);
+    for (uint32_t i = 0; i < length; ++i) {
+      const uint64_t word = Load(words + i * kWord, kSwapLittle);
+      batch_.AddCount(kPart, i, kPart == kBitmap ? word & UINT8_MAX : word);
+    }
+    if (kPart == kBitmap)
+      facts_.origin.bitmap_version =
+          std::min(facts_.version, kNewBitmapsVersion);
     return true;
   }
 
@@ -197,20 +196,28 @@ class IndexedReader {
     const uint64_t mask = size - 1;
     bool is_right = std::has_single_bit(size) && names == names_ &&
                     (bits_that_differ_ & mask) == 0;
+    const size_t used = buckets_.size();
+    buckets_.push_back({0, 0});  // What any further offset fails to equal.
     size_t next = 0;
     const auto check = [&](const char* bytes, uint64_t first, size_t count) {
+      // Without branches, since it is chance which buckets are used.
+      uint64_t errors = 0;
+      size_t at = next;
       for (size_t i = 0; i < count; ++i) {
-        const bool is_used =
-            next < buckets_.size() && (buckets_[next].hash & mask) == first + i;
-        is_right &= Load(bytes + i * kWord, kSwapLittle) ==
-                    (is_used ? buckets_[next].offset : 0);
-        next += is_used;
+        const uint64_t offset = Load(bytes + i * kWord, kSwapLittle);
+        const Stored& bucket = buckets_[std::min(at, used)];
+        errors |=
+            -uint64_t{offset != 0} &
+            ((offset ^ bucket.offset) | ((bucket.hash & mask) ^ (first + i)));
+        at += offset != 0;
       }
+      next = at;
+      is_right &= errors == 0;
     };
     if (is_right)
       AFDO_RETURN_IF_ERROR(
           ReadEntries(input_, size, kWord, SIZE_MAX, kWhat, check));
-    return is_right && next == buckets_.size()
+    return is_right && next == used
                ? absl::OkStatus()
                : input_.Error(table_offset_, "the hash table is damaged");
   }
@@ -255,7 +262,7 @@ class IndexedReader {
   Input& input_;
   FileFacts& facts_;
   RecordBatch batch_;
-  std::vector<Stored> stored_;  // For each record of the batch.
+  std::vector<Stored> stored_;  // For each name of the batch.
   uint64_t table_offset_ = 0;
   uint64_t ids_offset_ = 0;
   uint64_t traces_offset_ = 0;

@@ -200,17 +200,21 @@ class Buckets {
     return i == 0 || entries_[i].name != entries_[i - 1].name;
   }
 
-  // Records lie in another order than they are written in.
-  void Prefetch(size_t i) const {
+  // Records lie in another order than they are written in. As a call, GCC would
+  // drop this for having no effect.
+  [[gnu::always_inline]] void Prefetch(size_t i) const {
     constexpr size_t kStage = 8;
     if (i + 2 * kStage >= entries_.size()) return;
     const Entry& far = entries_[i + 2 * kStage];
     __builtin_prefetch(far.record);
+    __builtin_prefetch(&far.record->parts.back().size);
     __builtin_prefetch(&profile_.names.pool[far.name]);
     const Record& near = *entries_[i + kStage].record;
     __builtin_prefetch(profile_.CountersOf(near).data());
-    __builtin_prefetch(profile_.NameOf(near).begin());
-    __builtin_prefetch(profile_.NameOf(near).end());
+    const absl::string_view name = profile_.NameOf(near);
+    __builtin_prefetch(name.data());
+    __builtin_prefetch(name.data() + name.size() / 2);
+    __builtin_prefetch(name.data() + name.size());
   }
 
   void PutPiece(Piece piece, Piece next, RawVector<char>& buffer) const {
@@ -241,7 +245,8 @@ class Buckets {
     Put(at, entry.name_hash);
     Put(at, entry.name_size);
     Put(at, data_size);
-    at = std::ranges::copy(profile_.NameOf(*entry.record), at).out;
+    std::memcpy(at, profile_.NameOf(*entry.record).data(), entry.name_size);
+    at += entry.name_size;
   }
 
   void PutRecord(char*& at, const Record& record) const {

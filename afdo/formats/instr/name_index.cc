@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 #include <new>
+#include <numeric>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -68,7 +69,12 @@ struct NameIndex::Chunk {
 void NameIndex::Intern(absl::Span<const Name> names, uint32_t* ids,
                        uint64_t* hashes) {
   if (names.empty()) return;
-  names_.pool.Intern(names, ids);
+  // Files of one program have their names in one order.
+  names_.pool.Intern(names.first(1), ids);
+  const size_t in_order = names_.pool.CountInOrder(ids[0], names);
+  std::iota(ids, ids + in_order, ids[0]);
+  if (in_order < names.size())
+    names_.pool.Intern(names.subspan(in_order), ids + in_order);
   const size_t needed = *std::max_element(ids, ids + names.size()) + 1;
   // 0 is a hash that is yet to be found.
   std::vector<uint64_t>& known = names_.hashes;

@@ -333,8 +333,11 @@ class ProfileReader {
         cells.push_back(
             {places[part - kCalls].first + site, part, false, count, value});
       };
-      SiteCounts sites;
-      if (!ParseValues({input_.window().data(), size}, header_.swap, sites,
+      std::array<uint32_t, 3> sites = {};
+      const auto note = [&](Part part, uint32_t count) {
+        sites[part - kCalls] = count;
+      };
+      if (!ParseValues({input_.window().data(), size}, header_.swap, note,
                        add) ||
           !std::ranges::equal(sites, places, {}, {}, &Extent::size))
         return input_.Error(input_.offset(), "a block of values is damaged");

@@ -2,7 +2,7 @@
 #define AFDO_FORMATS_INSTR_READING_H_
 
 #include <algorithm>
-#include <array>
+#include <bitset>
 #include <cstdint>
 
 #include "absl/status/statusor.h"
@@ -70,26 +70,24 @@ absl::Status RefuseCorrelated(const Input& input, uint64_t offset);
 // Appends those in the next `size` bytes to the facts.
 absl::Status ReadBinaryIds(const Reading& reading, uint64_t size, bool swap);
 
-// For each of kValueParts.
-using SiteCounts = std::array<uint32_t, 3>;
-
-// Calls `visit` with the part, site, value and count of each entry of a whole
-// block of values. Returns false if it is malformed.
-template <typename Visit>
-bool ParseValues(absl::string_view block, bool swap, SiteCounts& sites,
+// Parses a whole block of values, or returns false. It calls `on_sites` with
+// each part and its size, and `visit` with each part, site, value and count.
+template <typename OnSites, typename Visit>
+bool ParseValues(absl::string_view block, bool swap, OnSites on_sites,
                  Visit visit) {
-  sites = {};
   if (block.size() < kWord) return false;
+  std::bitset<kValueParts.size()> seen;
   uint32_t kinds = Load<uint32_t>(block.data() + 4, swap);
   for (block.remove_prefix(kWord); kinds != 0; --kinds) {
     if (block.size() < kWord) return false;
     const uint32_t kind = Load<uint32_t>(block.data(), swap);
     const uint32_t count = Load<uint32_t>(block.data() + 4, swap);
     const uint64_t header_size = kWord + count + PaddingAfter(count);
-    if (kind >= sites.size() || sites[kind] != 0 ||
-        header_size > block.size() || count > kMaxEntries)
+    if (kind >= seen.size() || seen[kind] || header_size > block.size() ||
+        count > kMaxEntries)
       return false;
-    sites[kind] = count;
+    seen[kind] = true;
+    on_sites(kValueParts[kind], count);
     const char* const lengths = block.data() + kWord;
     block.remove_prefix(header_size);
     for (uint32_t site = 0; site < count; ++site) {

@@ -8,18 +8,15 @@ absl::Status RecordBatch::Flush() {
   ids_.resize(names_.size());
   name_hashes_.resize(names_.size());
   reading_.names.Intern(names_, ids_.data(), name_hashes_.data());
-  for (size_t i = 0; i < records_.size(); ++i) records_[i].name = ids_[i];
+  for (Record& record : records_) record.name = ids_[record.name];
   AFDO_RETURN_IF_ERROR(reading_.target.Place(absl::MakeSpan(records_)));
-  starts_.push_back(cells_.size());
-  for (size_t i = 0; i < records_.size(); ++i) {
-    for (size_t at = starts_[i]; at < starts_[i + 1]; ++at)
-      cells_[at].place += records_[i].parts[cells_[at].part].first;
-  }
+  for (size_t i = 0; i < cells_.size(); ++i)
+    cells_[i].place += records_[owners_[i]].parts[cells_[i].part].first;
   reading_.target.Add(cells_);
   reading_.facts.records += records_.size();
   names_.clear();
   records_.clear();
-  starts_.clear();
+  owners_.clear();
   cells_.clear();
   return absl::OkStatus();
 }

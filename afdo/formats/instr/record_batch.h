@@ -16,42 +16,44 @@ class RecordBatch {
 
   bool is_full() const { return records_.size() >= 1024; }
 
-  // `name` must stay until Flush(). The Add functions are for this record.
+  // `name` must stay until Flush(). What follows is for this record.
   void Start(absl::string_view name, uint64_t hash) {
-    names_.push_back({name});
-    records_.push_back({.hash = hash});
-    starts_.push_back(cells_.size());
+    if (names_.empty() || names_.back().text.data() != name.data())
+      names_.push_back({name});
+    Record& record = records_.emplace_back();
+    record.hash = hash;
+    record.name = names_.size() - 1;
   }
-  void AddCounter(Count count) {
-    Record& record = records_.back();
-    if (record.parts[kCounters].size == 0) record.marked = count >= kWarmMark;
-    Append(kCounters, count);
+  void SetSize(Part part, uint32_t size) {
+    records_.back().parts[part].size = size;
   }
-  void AddBitmapByte(uint8_t byte) { Append(kBitmap, byte); }
-  void AddSites(Part part, uint32_t count) {
-    records_.back().parts[part].size = count;
+  // A counter or a bitmap byte, in order.
+  [[gnu::always_inline]] void AddCount(Part part, uint32_t index, Count count) {
+    if (count == 0) return;
+    bool& marked = records_.back().marked;
+    marked |= index == 0 && count >= kWarmMark;
+    Append({index, part, marked, count, 0});
   }
   void AddValue(Part part, uint32_t site, uint64_t value, Count count) {
-    cells_.push_back({site, part, false, count, value});
+    Append({site, part, false, count, value});
   }
 
   absl::Status Flush();
 
-  // Those of the records of the last Flush().
+  // Of the last Flush(), once for records that had the same view of a name.
   absl::Span<const uint64_t> name_hashes() const { return name_hashes_; }
 
  private:
-  void Append(Part part, Count count) {
-    Record& record = records_.back();
-    const uint32_t index = record.parts[part].size++;
-    if (count != 0) cells_.push_back({index, part, record.marked, count, 0});
+  [[gnu::always_inline]] void Append(const Cell& cell) {
+    cells_.emplace_back() = cell;
+    owners_.push_back(records_.size() - 1);
   }
 
   const Reading& reading_;
   std::vector<Name> names_;
-  std::vector<Record> records_;
-  std::vector<size_t> starts_;  // Of each record's cells.
-  std::vector<Cell> cells_;     // Placed within their record.
+  std::vector<Record> records_;   // Their names are indexes into `names_`.
+  std::vector<Cell> cells_;       // Placed within their record.
+  std::vector<uint32_t> owners_;  // Each cell's record.
   std::vector<uint32_t> ids_;
   std::vector<uint64_t> name_hashes_;
 };

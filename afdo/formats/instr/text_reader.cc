@@ -90,9 +90,10 @@ class TextReader {
     AFDO_ASSIGN_OR_RETURN(const uint64_t counters,
                           Number("a number of counters", kMaxEntries));
     if (counters == 0) return Error("a record has no counters");
-    for (uint64_t i = 0; i < counters; ++i) {
+    batch_.SetSize(kCounters, counters);
+    for (uint32_t i = 0; i < counters; ++i) {
       AFDO_ASSIGN_OR_RETURN(const Count count, Number("a counter"));
-      batch_.AddCounter(count);
+      batch_.AddCount(kCounters, i, count);
     }
     AFDO_RETURN_IF_ERROR(ReadBitmap());
     return ParseNumber(lines_.Peek()) ? ReadSites() : absl::OkStatus();
@@ -103,9 +104,10 @@ class TextReader {
     if (!size) return absl::OkStatus();
     lines_.Take();
     if (*size > kMaxEntries) return Error("a bitmap has more than 2^28 bytes");
-    for (uint64_t i = 0; i < *size; ++i) {
+    batch_.SetSize(kBitmap, *size);
+    for (uint32_t i = 0; i < *size; ++i) {
       AFDO_ASSIGN_OR_RETURN(const uint64_t byte, Number("a byte", UINT8_MAX));
-      batch_.AddBitmapByte(byte);
+      batch_.AddCount(kBitmap, i, byte);
     }
     return absl::OkStatus();
   }
@@ -125,7 +127,7 @@ class TextReader {
       seen[kind] = true;
       AFDO_ASSIGN_OR_RETURN(const uint64_t sites,
                             Number("a number of sites", kMaxEntries));
-      batch_.AddSites(kValueParts[kind], sites);
+      batch_.SetSize(kValueParts[kind], sites);
       for (uint32_t site = 0; site < sites; ++site) {
         AFDO_ASSIGN_OR_RETURN(const uint64_t values,
                               Number("a number of values"));

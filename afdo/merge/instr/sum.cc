@@ -11,10 +11,16 @@
 namespace afdo::instr {
 namespace {
 
-constexpr uint32_t kNoRecord = UINT32_MAX;
-
 // Real places end below this one, from which nothing is added.
 constexpr uint32_t kNowhere = (uint32_t{1} << 31) - 1;
+
+bool HasSameShape(const Record& a, const Record& b) {
+  uint32_t differences = a.marked != b.marked;
+#pragma GCC unroll 5
+  for (size_t part = 0; part < kParts; ++part)
+    differences |= a.parts[part].size ^ b.parts[part].size;
+  return differences == 0;
+}
 
 // The first part that both have, with different sizes.
 std::optional<Part> PartThatDiffers(const Record& a, const Record& b) {
@@ -39,18 +45,13 @@ Count Limit(Count count, Losses& losses) {
 
 }  // namespace
 
-std::pair<uint32_t, bool> Sum::Find(const Record& record) {
-  if (record.name >= first_record_.size())
-    first_record_.resize(record.name + 1, kNoRecord);
-  const uint32_t end = record_inputs_.size();
-  uint32_t index = first_record_[record.name];
-  if (index == kNoRecord) {
-    index = first_record_[record.name] = end;
-  } else if (profile_.records[index].hash != record.hash) {
-    index = later_records_.try_emplace({record.name, record.hash}, end)
-                .first->second;
-  }
-  return {index, index == end};
+inline Sum::Entry& Sum::Find(const Record& record) {
+  if (record.name >= first_records_.size())
+    first_records_.resize(record.name + 1);
+  Entry& first = first_records_[record.name];
+  return first.record == nullptr || first.record->hash == record.hash
+             ? first
+             : later_records_[{record.name, record.hash}];
 }
 
 void Sum::Allocate(Part part, Extent& extent) {
@@ -64,17 +65,22 @@ void Sum::Allocate(Part part, Extent& extent) {
 absl::Status Sum::Place(size_t input, absl::Span<Record> records) {
   const std::lock_guard lock(mutex_);
   for (Record& record : records) {
-    const auto [index, is_new] = Find(record);
-    if (is_new) {
+    Entry& entry = Find(record);
+    if (entry.record == nullptr) {
       profile_.records.push_back({record.hash, record.name, record.marked});
-      record_inputs_.push_back(input);
+      entry = {&profile_.records.back(), input};
     }
-    Record& known = profile_.records[index];
+    Record& known = *entry.record;
+    if (HasSameShape(known, record)) {
+      record.parts = known.parts;
+      continue;
+    }
     if (known.marked != record.marked || PartThatDiffers(known, record)) {
       // The function may be one that is not wanted.
       Conflict& conflict =
-          conflicts_.try_emplace(index, Conflict{input, record}).first->second;
-      if (input < conflict.input) conflict = {input, record};
+          conflicts_.try_emplace(&known, Conflict{entry, input, record})
+              .first->second;
+      if (input < conflict.input) conflict = {entry, input, record};
       for (Extent& extent : record.parts) extent.first = kNowhere;
       continue;
     }
@@ -83,13 +89,13 @@ absl::Status Sum::Place(size_t input, absl::Span<Record> records) {
       if (extent.size < record.parts[part].size) {
         extent.size = record.parts[part].size;
         Allocate(static_cast<Part>(part), extent);
-        if (!is_new) part_inputs_[{index, static_cast<Part>(part)}] = input;
+        if (input != entry.input)
+          part_inputs_[{&known, static_cast<Part>(part)}] = input;
       }
       record.parts[part].first = extent.first;
     }
   }
-  if (std::max({counters_, bitmap_bytes_, sites_, record_inputs_.size()}) >=
-      kNowhere) {
+  if (std::max({counters_, bitmap_bytes_, sites_}) >= kNowhere) {
     return absl::ResourceExhaustedError(absl::StrCat(
         inputs_[input],
         ": the sum would have 2^31 counters, bitmap bytes or sites"));
@@ -142,8 +148,8 @@ absl::Status Sum::AddFacts(size_t input, const FileFacts& facts) {
   return absl::OkStatus();
 }
 
-std::string Sum::Describe(uint32_t index, const Conflict& conflict) const {
-  const Record& known = profile_.records[index];
+std::string Sum::Describe(const Conflict& conflict) const {
+  const Record& known = *conflict.known.record;
   const std::optional<Part> part = PartThatDiffers(known, conflict.record);
   const auto side = [&](const Record& record, size_t input) {
     const std::string what = part
@@ -152,10 +158,10 @@ std::string Sum::Describe(uint32_t index, const Conflict& conflict) const {
                                              : "counts";
     return std::pair(input, absl::StrCat(what, " in ", inputs_[input]));
   };
-  const auto later = part_inputs_.find({index, part.value_or(kCounters)});
+  const auto later = part_inputs_.find({&known, part.value_or(kCounters)});
   const auto [first, second] = std::minmax(
-      {side(known, later == part_inputs_.end() ? record_inputs_[index]
-                                               : later->second),
+      {side(known,
+            later == part_inputs_.end() ? conflict.known.input : later->second),
        side(conflict.record, conflict.input)});
   return absl::StrFormat("%s, with hash 0x%x, has %s, but %s",
                          profile_.NameOf(known), known.hash, first.second,
@@ -203,9 +209,9 @@ void Sum::FinishValues(Losses& losses) {
 absl::StatusOr<Losses> Sum::Finish(
     absl::FunctionRef<bool(absl::string_view)> is_wanted) && {
   std::vector<std::string> faults;
-  for (const auto& [index, conflict] : conflicts_) {
-    if (is_wanted(profile_.NameOf(conflict.record)))
-      faults.push_back(Describe(index, conflict));
+  for (const auto& [known, conflict] : conflicts_) {
+    if (is_wanted(profile_.NameOf(*known)))
+      faults.push_back(Describe(conflict));
   }
   if (!faults.empty()) {
     return absl::InvalidArgumentError(absl::StrCat(

@@ -49,16 +49,21 @@ class Sum {
     Count sum = 0;
     uint64_t remainder = 0;
   };
-  // A record that differs from the one in the profile.
+  // A record of the profile, and the input that it came from.
+  struct Entry {
+    Record* record = nullptr;
+    size_t input = 0;
+  };
+  // Another input's record that differs from it.
   struct Conflict {
+    Entry known;
     size_t input;
     Record record;
   };
 
-  // The record's index, and whether it is new.
-  std::pair<uint32_t, bool> Find(const Record& record);
+  Entry& Find(const Record& record);
   void Allocate(Part part, Extent& extent);
-  std::string Describe(uint32_t index, const Conflict& conflict) const;
+  std::string Describe(const Conflict& conflict) const;
   void FinishCounters(Losses& losses);
   void FinishValues(Losses& losses);
 
@@ -67,12 +72,11 @@ class Sum {
   Spinning<std::mutex> mutex_;
 
   // Most names have one record, which is found without a search.
-  std::vector<uint32_t> first_record_;
-  absl::flat_hash_map<std::pair<uint32_t, uint64_t>, uint32_t> later_records_;
-  // The input that each record came from, and each part that came later.
-  std::vector<uint32_t> record_inputs_;
-  absl::flat_hash_map<std::pair<uint32_t, Part>, uint32_t> part_inputs_;
-  absl::flat_hash_map<uint32_t, Conflict> conflicts_;
+  std::vector<Entry> first_records_;
+  absl::flat_hash_map<std::pair<uint32_t, uint64_t>, Entry> later_records_;
+  // For the parts that came from another input than their record.
+  absl::flat_hash_map<std::pair<const Record*, Part>, size_t> part_inputs_;
+  absl::flat_hash_map<const Record*, Conflict> conflicts_;
 
   uint64_t counters_ = 0;
   uint64_t bitmap_bytes_ = 0;
