@@ -63,10 +63,10 @@ void WarnOfHashes(HashLength hashes, bool has_release, VersionChoice& choice) {
              (hashes == HashLength::kUnknown || hashes == HashLength::kBoth)) {
     choice.warnings.push_back(absl::StrCat(
         hashes == HashLength::kBoth
-            ? "the inputs are from Clang 22 or later and from an older release"
+            ? "the inputs are from Clang 22 or later and from another compiler"
             : "the inputs do not tell whether Clang 22 or an older release "
               "wrote them",
-        "; the output serves llvm-cov and the older ones, but for "
+        "; the output serves llvm-cov and older Clangs, but for "
         "-fprofile-instr-use with 22, name the release with --llvm N"));
   }
 }

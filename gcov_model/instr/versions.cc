@@ -1,7 +1,6 @@
 #include "gcov_model/instr/versions.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "gcov_model/instr/profile.h"
@@ -30,27 +29,27 @@ bool IsDigest(uint64_t hash) {
 HashLength HashLengthOf(const Profile& profile) {
   if (profile.has(kIrLevel)) return HashLength::kEither;
   absl::flat_hash_set<uint64_t> short_digests;
-  absl::flat_hash_set<std::pair<uint32_t, uint64_t>> shortened;
+  absl::flat_hash_set<uint64_t> shortened;
   for (const Record& record : profile.records) {
     if (record.hash > kShortMask) {
-      shortened.emplace(record.name, record.hash & kShortMask);
-    } else if (short_digests.size() < kEnoughDigests && IsDigest(record.hash)) {
+      shortened.insert(record.hash & kShortMask);
+    } else if (IsDigest(record.hash)) {
       short_digests.insert(record.hash);
     }
   }
   if (!shortened.empty()) {
-    const auto has_long_twin = [&](const Record& record) {
-      return shortened.contains({record.name, record.hash});
-    };
-    return std::ranges::any_of(profile.records, has_long_twin)
-               ? HashLength::kBoth
-               : HashLength::kLong;
+    const bool has_short =
+        short_digests.size() > kEnoughDigests + shortened.size() / 4 ||
+        std::ranges::any_of(short_digests, [&](uint64_t hash) {
+          return shortened.contains(hash);
+        });
+    return has_short ? HashLength::kBoth : HashLength::kLong;
   }
   if (short_digests.empty()) return HashLength::kEither;
   const Origin& origin = profile.origin;
   // We write version 12 when in doubt, so that proves nothing.
   if (origin.surely_read_by_one >= kShortHashesVersion ||
-      (short_digests.size() == kEnoughDigests &&
+      (short_digests.size() >= kEnoughDigests &&
        origin.perhaps_read_by_one >= kShortHashesVersion - 1))
     return HashLength::kShort;
   return origin.perhaps_read_by_one < kShortHashesVersion

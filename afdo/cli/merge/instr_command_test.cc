@@ -67,6 +67,7 @@ TEST_F(InstrCommandTest, ChoosesAVersionThatUsesEveryRecord) {
   };
   Write("four", large_functions(4));
   Write("five", large_functions(5));
+  Write("six", large_functions(6));
   const struct {
     const char* arguments;
     int version;
@@ -90,7 +91,8 @@ TEST_F(InstrCommandTest, ChoosesAVersionThatUsesEveryRecord) {
       {"clang22/cov/a.profraw --llvm 22", 13},
       {"clang22/cov/a.profraw --llvm 21", 12},
       {"clang22/cov/abc.profdata clang22/cov/a.profraw", 13},
-      {"clang2[12]/cov/a.profraw", 12, "and from an older release"},
+      {"clang2[12]/cov/a.profraw", 12, "and from another compiler"},
+      {"six clang21/cov/a.profraw", 12, "and from another compiler"},
       {"clang23/cov/a.profraw", 13},
       {"clang23/cov/a.profraw --llvm 19", 12, "are from Clang 22 or later"},
       {"clang22/vtable/a.profraw clang13/pgo/a.profraw", 12},

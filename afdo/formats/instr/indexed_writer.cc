@@ -240,7 +240,7 @@ class Buckets {
   void PutName(char*& at, size_t i) const {
     const Entry& entry = entries_[i];
     uint64_t data_size = entry.size;
-    while (++i < entries_.size() && !StartsName(i))
+    for (++i; i < entries_.size() && !StartsName(i); ++i)
       data_size += entries_[i].size;
     Put(at, entry.name_hash);
     Put(at, entry.name_size);

@@ -195,7 +195,7 @@ class ProfileReader {
     if (records.is_repeated() && names.is_repeated() &&
         vtable_names.is_repeated())
       return known;
-    const auto program = std::make_shared<RawProgram>(
+    auto program = std::make_shared<RawProgram>(
         RawProgram{std::move(records).Take(), std::move(names).Take(),
                    std::move(vtable_names).Take()});
     AFDO_RETURN_IF_ERROR(program->Understand(header_, reading_));
