@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/hash/hash.h"
 #include "absl/strings/str_split.h"
 #include "afdo/base/status_macros.h"
@@ -20,6 +21,12 @@
 
 namespace afdo::instr {
 namespace {
+
+// In place of a hash that no thread has begun to find, or that one has.
+constexpr uint64_t kUnclaimed = 0;
+constexpr uint64_t kClaimed = 1;
+
+constexpr size_t kPieceOfNames = 32;
 
 absl::Status Damaged() {
   return absl::InvalidArgumentError("the names are damaged");
@@ -75,19 +82,46 @@ void NameIndex::Intern(absl::Span<const Name> names, uint32_t* ids,
   std::iota(ids, ids + in_order, ids[0]);
   if (in_order < names.size())
     names_.pool.Intern(names.subspan(in_order), ids + in_order);
-  const size_t needed = *std::max_element(ids, ids + names.size()) + 1;
-  // 0 is a hash that is yet to be found.
-  std::vector<uint64_t>& known = names_.hashes;
-  std::unique_lock lock(mutex_);
-  known.resize(std::max(known.size(), needed));
-  for (size_t i = 0; i < names.size(); ++i) hashes[i] = known[ids[i]];
-  lock.unlock();
-  if (std::count(hashes, hashes + names.size(), 0) == 0) return;
+  const absl::Span<const uint32_t> all(ids, names.size());
+  if (LookUpHashes(all, hashes)) return;
+  // Threads that read the same names take turns at the pieces.
+  for (size_t start = 0; start < names.size(); start += kPieceOfNames)
+    HashUnclaimed(names.subspan(start, kPieceOfNames), ids + start);
+  if (LookUpHashes(all, hashes)) return;
+  // Another thread is still at these, and may have been put to sleep.
   for (size_t i = 0; i < names.size(); ++i) {
-    if (hashes[i] == 0) hashes[i] = Md5OfName(names[i].text);
+    if (hashes[i] > kClaimed) continue;
+    hashes[i] = Md5OfName(names[i].text);
+    const std::lock_guard lock(mutex_);
+    names_.hashes[ids[i]] = hashes[i];
   }
+}
+
+bool NameIndex::LookUpHashes(absl::Span<const uint32_t> ids, uint64_t* hashes) {
+  std::vector<uint64_t>& known = names_.hashes;
+  uint64_t least = UINT64_MAX;
+  const std::lock_guard lock(mutex_);
+  for (const uint32_t id : ids) {
+    if (id >= known.size()) known.resize(id + 1, kUnclaimed);
+    least = std::min(least, *hashes++ = known[id]);
+  }
+  return least > kClaimed;
+}
+
+void NameIndex::HashUnclaimed(absl::Span<const Name> names,
+                              const uint32_t* ids) {
+  std::vector<uint64_t>& known = names_.hashes;
+  absl::InlinedVector<std::pair<size_t, uint64_t>, kPieceOfNames> mine;
+  std::unique_lock lock(mutex_);
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (known[ids[i]] != kUnclaimed) continue;
+    known[ids[i]] = kClaimed;
+    mine.emplace_back(i, 0);
+  }
+  lock.unlock();
+  for (auto& [i, hash] : mine) hash = Md5OfName(names[i].text);
   lock.lock();
-  for (size_t i = 0; i < names.size(); ++i) known[ids[i]] = hashes[i];
+  for (const auto& [i, hash] : mine) known[ids[i]] = hash;
 }
 
 absl::Status NameIndex::InternChunk(Chunk& chunk) {

@@ -33,6 +33,9 @@ class NameIndex {
  private:
   struct Chunk;
   absl::Status InternChunk(Chunk& chunk);
+  // Returns whether all were known.
+  bool LookUpHashes(absl::Span<const uint32_t> ids, uint64_t* hashes);
+  void HashUnclaimed(absl::Span<const Name> names, const uint32_t* ids);
 
   Names& names_;
   const int jobs_;
