@@ -23,10 +23,7 @@ class IndexedReader {
     AFDO_RETURN_IF_ERROR(SkipSummary());
     if ((facts_.flags & kContextSensitive) != 0)
       AFDO_RETURN_IF_ERROR(SkipSummary());
-    // Less than a word is padding.
-    while (input_.offset() + kWord <= table_offset_)
-      AFDO_RETURN_IF_ERROR(ReadBucket());
-    AFDO_RETURN_IF_ERROR(Flush());
+    AFDO_RETURN_IF_ERROR(ReadBuckets());
     AFDO_RETURN_IF_ERROR(CheckTable());
     AFDO_RETURN_IF_ERROR(ReadIds());
     AFDO_RETURN_IF_ERROR(ReadVtableNames());
@@ -98,56 +95,61 @@ class IndexedReader {
       if (stored_[i].hash != batch_.name_hashes()[i])
         return input_.Error(stored_[i].offset, "a name differs from its hash");
     }
+    names_ += stored_.size();
     stored_.clear();
     return absl::OkStatus();
   }
 
-  // The batch's names are in the window, so it must go before that moves.
-  absl::Status Need(size_t size) {
-    return input_.window().size() >= size && !batch_.is_full()
-               ? absl::OkStatus()
-               : Refill(size);
+  // The batch's names are in the window, so it goes before that moves.
+  absl::Status ReadBuckets() {
+    for (;;) {
+      AFDO_ASSIGN_OR_RETURN(const size_t needed, TakeEntries());
+      AFDO_RETURN_IF_ERROR(Flush());
+      if (needed == 0) return absl::OkStatus();
+      if (!input_.Fill(needed)) return input_.Truncated("the records");
+    }
   }
 
-  [[gnu::noinline]] absl::Status Refill(size_t size) {
-    AFDO_RETURN_IF_ERROR(Flush());
-    return input_.Fill(size) ? absl::OkStatus()
-                             : input_.Truncated("the records");
-  }
-
-  absl::Status ReadBucket() {
-    constexpr size_t kEntryHeader = 3 * kWord;
-    const uint64_t start = input_.offset();
-    AFDO_RETURN_IF_ERROR(Need(2));
-    const uint16_t entries =
-        Load<uint16_t>(input_.window().data(), kSwapLittle);
-    input_.Skip(2);
-    if (entries == 0) return input_.Error(start, "a bucket is empty");
-    for (uint16_t i = 0; i < entries; ++i) {
-      AFDO_RETURN_IF_ERROR(Need(kEntryHeader));
-      const char* const header = input_.window().data();
-      const Stored stored = {Load(header, kSwapLittle), input_.offset()};
-      const uint64_t name_size = Load(header + kWord, kSwapLittle);
-      const uint64_t size = SaturatingAdd(
-          SaturatingAdd(name_size, Load(header + 2 * kWord, kSwapLittle)),
-          kEntryHeader);
-      if (name_size == 0 || SaturatingAdd(stored.offset, size) > table_offset_)
+  // Adds those in the window to the batch. Returns how many bytes the next one
+  // takes, as far as is known, or 0 after the last.
+  absl::StatusOr<size_t> TakeEntries() {
+    const char* at = input_.window().data();
+    size_t room = input_.window().size();
+    uint64_t offset = input_.offset();
+    uint32_t left = left_in_bucket_;
+    uint64_t size = 0;
+    // Less than a word is padding.
+    for (; left != 0 || offset + kWord <= table_offset_;
+         at += size, room -= size, offset += std::exchange(size, 0), --left) {
+      // A bucket starts with its number of entries.
+      const size_t lead = left == 0 ? sizeof(uint16_t) : 0;
+      size = lead + 3 * kWord;
+      if (size > room || batch_.is_full()) break;
+      const Stored stored = {Load(at + lead, kSwapLittle), offset + lead};
+      const uint64_t name_size = Load(at + lead + kWord, kSwapLittle);
+      const uint64_t data_size = Load(at + lead + 2 * kWord, kSwapLittle);
+      const char* const name = at + size;
+      size += name_size + data_size;
+      if (name_size == 0 || (name_size | data_size) > Input::kMaxWindow ||
+          offset + size > table_offset_)
         return input_.Error(stored.offset, "a function's sizes are damaged");
-      AFDO_RETURN_IF_ERROR(Need(size));
-      absl::string_view data = input_.window().substr(0, size);
-      const absl::string_view name = data.substr(kEntryHeader, name_size);
-      data.remove_prefix(kEntryHeader + name_size);
+      if (size > room) break;
+      if (left == 0) {
+        left = Load<uint16_t>(at, kSwapLittle);
+        if (left == 0) return input_.Error(offset, "a bucket is empty");
+        buckets_.push_back({stored.hash, offset});
+      }
+      bits_that_differ_ |= stored.hash ^ buckets_.back().hash;
       stored_.push_back(stored);
+      absl::string_view data(name + name_size, data_size);
       do {
-        if (!TakeRecord(name, data))
+        if (!TakeRecord({name, name_size}, data))
           return input_.Error(stored.offset, "a function's record is damaged");
       } while (!data.empty());
-      input_.Skip(size);
-      if (i == 0) buckets_.push_back({stored.hash, start});
-      bits_that_differ_ |= stored.hash ^ buckets_.back().hash;
     }
-    names_ += entries;
-    return absl::OkStatus();
+    input_.Skip(offset - input_.offset());
+    left_in_bucket_ = left;
+    return size;
   }
 
   bool TakeRecord(absl::string_view name, absl::string_view& data) {
@@ -177,7 +179,14 @@ class IndexedReader {
     data.remove_prefix((1 + length) * kWord);
     if (length == 0) return kPart != kCounters;
     batch_.SetSize(kPart, length);
-    for (uint32_t i = 0; i < length; ++i) {
+    // Most records are short and all zeros, and a loop's end is hard to
+    // predict.
+    const auto word_at = [&](uint64_t i) {
+      return Load(words + std::min(i, length - 1) * kWord, kSwapLittle);
+    };
+    const bool may_count = ((length - 1) / 4 | word_at(0) | word_at(1) |
+                            word_at(2) | word_at(3)) != 0;
+    for (uint32_t i = 0; may_count && i < length; ++i) {
       const uint64_t word = Load(words + i * kWord, kSwapLittle);
       batch_.AddCount(kPart, i, kPart == kBitmap ? word & UINT8_MAX : word);
     }
@@ -263,6 +272,7 @@ class IndexedReader {
   FileFacts& facts_;
   RecordBatch batch_;
   std::vector<Stored> stored_;  // For each name of the batch.
+  uint32_t left_in_bucket_ = 0;
   uint64_t table_offset_ = 0;
   uint64_t ids_offset_ = 0;
   uint64_t traces_offset_ = 0;
