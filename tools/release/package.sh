@@ -5,6 +5,7 @@
 readonly LINKED_PACKAGES=(
   libabsl-dev libc6-dev libelf-dev libre2-dev libssl-dev libstdc++6 libzstd-dev
   libiberty-dev liblzma-dev libprotozero-dev libxxhash-dev nlohmann-json3-dev node-d3 zlib1g-dev
+  libbz2-dev libcapstone-dev libdw-dev
 )
 
 # install_into PREFIX
