@@ -55,34 +55,9 @@ absl::Status GcdaMerge::Survey() {
 }
 
 absl::Status GcdaMerge::MakeWeightsWhole() {
-  std::vector<InputReport*> used;
-  std::vector<double> weights;
-  for (InputReport& input : inputs_) {
-    if (!input.used()) continue;
-    multiplied_ |= input.weight.fraction != 0;
-    used.push_back(&input);
-    weights.push_back(input.weight.ToDouble());
-  }
-  if (!multiplied_) return absl::OkStatus();
-  std::optional<std::vector<double>> multipliers = WholeMultipliers(weights);
-  // Below this, only counts of days of running could pass the limit.
-  constexpr double kHarmless = 0x1p12;
-  if (std::ranges::max(*multipliers) > kHarmless) {
-    AFDO_RETURN_IF_ERROR(Survey());
-    std::vector<double> samples;
-    samples.reserve(used.size());
-    for (const InputReport* input : used)
-      samples.push_back(static_cast<double>(input->samples));
-    if (!MultipliersFit(*multipliers, samples))
-      multipliers = CoarseMultipliers(weights, samples);
-  }
-  if (!multipliers) {
-    return absl::OutOfRangeError(
-        "the counts are too large for whole multipliers in the ratios of the "
-        "weights; --scale 1 rounds them instead");
-  }
-  for (size_t i = 0; i < used.size(); ++i)
-    used[i]->weight = {static_cast<uint64_t>((*multipliers)[i])};
+  AFDO_ASSIGN_OR_RETURN(multiplied_, UseWholeMultipliers(
+                                         inputs_, [&] { return Survey(); },
+                                         "--scale 1 rounds them instead"));
   return absl::OkStatus();
 }
 
