@@ -77,6 +77,30 @@ void FindChangedSites(const SymbolTable& symbols, const Function& before,
   }
 }
 
+// Adds to `places` the targets that only one side knows the file of.
+void MatchTargetsByName(const SymbolTable& symbols, const Function& before,
+                        const Function& after, std::vector<uint32_t>& places) {
+  absl::flat_hash_map<std::pair<uint32_t, absl::string_view>, uint32_t> open;
+  for (uint32_t i = 1; i < places.size(); ++i) {
+    const Record& record = after.records[i];
+    if (record.is_target() && places[i] == RecordIndex::kAbsent &&
+        places[record.parent] != RecordIndex::kAbsent && record.count != 0)
+      open[{places[record.parent], symbols.name(record.symbol())}] = i;
+  }
+  if (open.empty()) return;
+  const absl::flat_hash_set<uint32_t> taken(places.begin(), places.end());
+  for (uint32_t i = 1; i < before.records.size(); ++i) {
+    const Record& record = before.records[i];
+    if (!record.is_target() || taken.contains(i)) continue;
+    const auto found =
+        open.find(std::pair(record.parent, symbols.name(record.symbol())));
+    if (found != open.end() &&
+        IsSameCallee(symbols, record.symbol(),
+                     after.records[found->second].symbol()))
+      places[found->second] = i;
+  }
+}
+
 void ComparePositions(const CompareOptions& options, Comparison& result) {
   const Profile& before = result.before.loaded.profile;
   const Profile& after = result.after.loaded.profile;
@@ -84,23 +108,34 @@ void ComparePositions(const CompareOptions& options, Comparison& result) {
   std::vector<SmallerShares> shares(
       options.jobs,
       {result.before.overview.samples, result.after.overview.samples});
+  std::vector<SmallerShares> calls(options.jobs, {result.before.overview.calls,
+                                                  result.after.overview.calls});
   std::vector<std::vector<CallSiteChange>> changes(after.functions.size());
   ForEachFunction(after, options.jobs, [&](size_t index, int worker) {
     const Function& function = after.functions[index];
     if (old_index[function.symbol()] == RecordIndex::kAbsent) return;
     const Function& old = before.functions[old_index[function.symbol()]];
-    const std::vector<uint32_t> places = RecordIndex(old).Match(function);
+    std::vector<uint32_t> places = RecordIndex(old).Match(function);
+    if (result.symbols().file_count() > 1)
+      MatchTargetsByName(result.symbols(), old, function, places);
     SmallerShares sum = shares[worker];
+    SmallerShares call_sum = calls[worker];
     for (size_t i = 1; i < places.size(); ++i) {
-      if (places[i] != RecordIndex::kAbsent &&
-          function.records[i].is_position())
-        sum.Add(old.records[places[i]].count, function.records[i].count);
+      const Record& record = function.records[i];
+      if (places[i] == RecordIndex::kAbsent || record.is_body()) continue;
+      (record.is_target() ? call_sum : sum)
+          .Add(old.records[places[i]].count, record.count);
     }
     shares[worker] = sum;
+    calls[worker] = call_sum;
     FindChangedSites(result.symbols(), old, function, places, changes[index]);
   });
-  for (size_t i = 1; i < shares.size(); ++i) shares[0].Join(shares[i]);
+  for (size_t i = 1; i < shares.size(); ++i) {
+    shares[0].Join(shares[i]);
+    calls[0].Join(calls[i]);
+  }
   result.overlap.by_position = shares[0].Sum();
+  result.overlap.by_call = calls[0].SumIfAny();
 
   std::vector<CallSiteChange>& sites = result.call_sites.items;
   for (const std::vector<CallSiteChange>& some : changes)
@@ -124,7 +159,27 @@ size_t CountMoved(const Comparison& result) {
   });
 }
 
-void CompareFunctions(size_t limit, Comparison& result) {
+// Returns, for each symbol, whether it is one of a pair.
+std::vector<bool> PairRenamed(Comparison& result) {
+  result.renamed =
+      FindRenamed(result.before.loaded.profile, result.after.loaded.profile,
+                  result.gone.items, result.added.items);
+  std::vector<RenamedFunction>& pairs = result.renamed.functions;
+  const auto heat = [&](const RenamedFunction& pair) {
+    return result.before.ShareOf(pair.before) +
+           result.after.ShareOf(pair.after);
+  };
+  std::ranges::sort(pairs, [&](const auto& a, const auto& b) {
+    return heat(a) != heat(b) ? heat(a) > heat(b)
+                              : result.symbols().Less(a.before, b.before);
+  });
+  std::vector<bool> paired(result.symbols().size());
+  for (const RenamedFunction& pair : pairs)
+    paired[pair.before] = paired[pair.after] = true;
+  return paired;
+}
+
+void CompareFunctions(const CompareOptions& options, Comparison& result) {
   // Above the rounding errors of equal shares, and below one sample in 10^12.
   constexpr double kLeastChange = 1e-14;
   SmallerShares shares(result.before.overview.samples,
@@ -146,11 +201,14 @@ void CompareFunctions(size_t limit, Comparison& result) {
   }
   result.overlap.by_function = shares.Sum();
   result.moved = CountMoved(result);
+  const std::vector<bool> is_renamed = PairRenamed(result);
   for (Top<SymbolId>* list :
        {&result.gained, &result.lost, &result.added, &result.gone,
         &result.became_hot, &result.no_longer_hot}) {
+    if (options.renamed_apart)
+      std::erase_if(list->items, [&](SymbolId id) { return is_renamed[id]; });
     list->count = list->items.size();
-    KeepLargest(list->items, limit, result.symbols(),
+    KeepLargest(list->items, options.limit, result.symbols(),
                 [&](SymbolId id) { return std::abs(result.ChangeOf(id)); });
   }
 }
@@ -163,6 +221,17 @@ absl::Status NameHashes(Profile& profile, const Profile& other, int jobs) {
 }
 
 }  // namespace
+
+double Comparison::RenamedShare() const {
+  WideCount was = 0;
+  WideCount is = 0;
+  for (const RenamedFunction& pair : renamed.functions) {
+    was += before.overview.heat[pair.before].samples;
+    is += after.overview.heat[pair.after].samples;
+  }
+  return std::min(1.0, std::max(Share(was, before.overview.samples),
+                                Share(is, after.overview.samples)));
+}
 
 std::string WhatItCounts(const LoadedProfile& loaded) {
   if (!loaded.method.empty()) return loaded.method;
@@ -200,7 +269,7 @@ absl::StatusOr<Comparison> Compare(LoadedProfile before, LoadedProfile after,
     side.overview = OverviewOf(side.loaded, symbol_count, jobs);
     side.hot_threshold = ExactHotThreshold(side);
   });
-  CompareFunctions(options.limit, result);
+  CompareFunctions(options, result);
   ComparePositions(options, result);
   return result;
 }

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <tuple>
 #include <vector>
@@ -13,6 +14,8 @@
 #include "absl/status/statusor.h"
 #include "afdo/analysis/heat.h"
 #include "afdo/analysis/loaded_profile.h"
+#include "afdo/analysis/renamed_functions.h"
+#include "afdo/transform/rename.h"
 #include "gcov_model/profile.h"
 
 namespace afdo {
@@ -21,6 +24,8 @@ namespace afdo {
 struct Overlap {
   double by_function = 0;
   double by_position = 0;
+  // Over each target of each call. Empty if neither side has any calls.
+  std::optional<double> by_call;
 };
 
 // Adds up the smaller shares of pairs of counts. The sums are integers, so the
@@ -47,6 +52,10 @@ class SmallerShares {
     from_b_ += other.from_b_;
   }
   double Sum() const;
+  // Nothing if both totals are 0.
+  std::optional<double> SumIfAny() const {
+    return total_a_ == 0 && total_b_ == 0 ? std::nullopt : std::optional(Sum());
+  }
 
  private:
   WideCount total_a_, total_b_;
@@ -117,6 +126,9 @@ struct Comparison {
     return after.ShareOf(id) - before.ShareOf(id);
   }
 
+  // The share that the renamed functions have, on the side where it is larger.
+  double RenamedShare() const;
+
   Side before;
   Side after;
   Overlap overlap;
@@ -126,6 +138,7 @@ struct Comparison {
   size_t moved =
       0;  // The added functions that have the name of one that is gone.
   Top<CallSiteChange> call_sites;  // The most called first.
+  Renaming renamed;                // All of them, the hottest first.
 };
 
 struct CompareOptions {
@@ -135,6 +148,12 @@ struct CompareOptions {
   int jobs = 1;
   std::string notes;  // See LoadOptions.
   RecordingOptions recordings;
+  // Leaves the renamed functions out of the other lists.
+  bool renamed_apart = false;
+  // How inputs are read. Compare() takes its two as they are.
+  FailureMode failure_mode = FailureMode::kAny;
+  Renames renames;
+  RenameRules rename_rules;
 };
 
 // Such as "sampled by line". Only profiles that count the same can be compared.

@@ -4,10 +4,11 @@
 #include <tuple>
 
 #include "absl/strings/str_cat.h"
+#include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/hashed_names.h"
 #include "afdo/merge/remap.h"
-#include "afdo/merge/sampled_sum.h"
+#include "afdo/transform/shape.h"
 
 namespace afdo {
 namespace {
@@ -20,7 +21,8 @@ class IndexedSum {
         by_symbol_(FunctionsBySymbol(sum)),
         indexes_(sum.functions.size()),
         samples_(sum.functions.size()),
-        total_(SampleCount(sum)) {
+        total_(SampleCount(sum)),
+        calls_(CallCount(sum)) {
     ForEachFunction(sum, jobs, [&](size_t i, int) {
       indexes_[i] = RecordIndex(sum.functions[i]);
       samples_[i] = SampleCount(sum.functions[i]);
@@ -33,6 +35,8 @@ class IndexedSum {
     fit.share = Share(fit.samples, total_);
     SmallerShares functions(fit.samples, Rest(total_, fit.samples));
     SmallerShares positions = functions;
+    const WideCount own_calls = CallCount(input);
+    SmallerShares calls(own_calls, Rest(calls_, own_calls));
     for (const Function& function : input.functions) {
       // The file may have changed since it was added.
       if (function.symbol() >= by_symbol_.size()) continue;
@@ -43,14 +47,13 @@ class IndexedSum {
       const std::vector<uint32_t> places = indexes_[at].Match(function);
       for (size_t i = 1; i < places.size(); ++i) {
         const Record& record = function.records[i];
-        if (places[i] == RecordIndex::kAbsent || !record.is_position())
-          continue;
-        positions.Add(
-            record.count,
-            Rest(sum_.functions[at].records[places[i]].count, record.count));
+        if (places[i] == RecordIndex::kAbsent || record.is_body()) continue;
+        (record.is_target() ? calls : positions)
+            .Add(record.count, Rest(sum_.functions[at].records[places[i]].count,
+                                    record.count));
       }
     }
-    fit.overlap = {functions.Sum(), positions.Sum()};
+    fit.overlap = {functions.Sum(), positions.Sum(), calls.SumIfAny()};
   }
 
  private:
@@ -64,75 +67,41 @@ class IndexedSum {
   std::vector<RecordIndex> indexes_;
   std::vector<WideCount> samples_;
   WideCount total_;
+  WideCount calls_;
 };
 
 }  // namespace
 
 OutlierFinder::OutlierFinder(const std::vector<std::string>& paths,
-                             const CompareOptions& options)
-    : options_(options), sources_(paths.size()) {
-  ParallelFor(paths.size(), options.jobs, [&](size_t i, int) {
-    sources_[i] = Source::Of(paths[i], context_);
-  });
-}
-
-absl::StatusOr<LoadedProfile> OutlierFinder::Load(
-    size_t index, std::optional<std::string> notes) {
-  if (sources_[index].is_pipe())
-    AFDO_RETURN_IF_ERROR(sources_[index].Hold().status());
-  AFDO_ASSIGN_OR_RETURN(
-      LoadedProfile loaded,
-      LoadAnyProfile(sources_[index], {.notes = std::move(notes),
-                                       .recordings = options_.recordings}));
-  if (options_.ignore_files) AFDO_RETURN_IF_ERROR(DropFiles(loaded.profile, 1));
-  return loaded;
-}
-
-absl::StatusOr<LoadedProfile> OutlierFinder::Sum(
-    std::optional<size_t> without) {
-  LoadedProfile total;
-  SampledSum sum(total.profile, sources_.size(), {}, options_.jobs);
-  std::vector<std::pair<ProfileHeader, std::string>> seen(sources_.size());
-  AFDO_RETURN_IF_ERROR(
-      TryParallelFor(sources_.size(), options_.jobs, [&](size_t index, int) {
-        if (index == without) return absl::OkStatus();
-        AFDO_ASSIGN_OR_RETURN(LoadedProfile input, Load(index));
-        seen[index] = {input, WhatItCounts(input)};
-        // Another compiler's profile, or another build's, is what is being
-        // looked for.
-        input.profile.compiler.reset();
-        input.profile.llvm.symbol_list = nullptr;
-        for (Function& function : input.profile.functions)
-          function.extras.clear();
-        return sum.Add(index, sources_[index].path(), input.profile, Weight());
-      }));
-  if (without) seen.erase(seen.begin() + *without);
-  for (const auto& [header, counts] : seen) {
-    AFDO_RETURN_IF_ERROR(CheckComparable(seen[0].first.path, seen[0].second,
-                                         header.path, counts));
-    options_.ignore_files |= header.lacks_files;
-  }
-  AFDO_RETURN_IF_ERROR(std::move(sum).Finish().status());
-  if (options_.ignore_files)
-    AFDO_RETURN_IF_ERROR(DropFiles(total.profile, options_.jobs));
-  static_cast<ProfileHeader&>(total) = seen[0].first;
-  return total;
+                             const CompareOptions& options) {
+  std::vector<MergeInput> arguments;
+  arguments.reserve(paths.size());
+  for (const std::string& path : paths) arguments.push_back({.path = path});
+  owned_ = std::make_unique<absl::StatusOr<ComparedInputs>>(
+      ComparedInputs::Find(arguments, options));
+  if (owned_->ok()) inputs_ = &**owned_;
 }
 
 absl::StatusOr<std::vector<InputFit>> OutlierFinder::Run() {
-  AFDO_ASSIGN_OR_RETURN(LoadedProfile all, Sum(std::nullopt));
+  if (inputs_ == nullptr) return owned_->status();
+  const int jobs = inputs_->options().jobs;
+  AFDO_ASSIGN_OR_RETURN(LoadedProfile all, inputs_->Sum(inputs_->Used()));
+  const std::vector<size_t> used = inputs_->Used();
+  if (used.size() < 2) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "only ", all.path, " is left, and has nothing to be compared with"));
+  }
   std::vector<SymbolId> named;
   if (all.profile.llvm.hashed_names) named = NamesOfHashes(all.profile.symbols);
-  const IndexedSum sum(all.profile, options_.jobs);
-  std::vector<InputFit> fits(sources_.size());
-  AFDO_RETURN_IF_ERROR(
-      TryParallelFor(sources_.size(), options_.jobs, [&](size_t index, int) {
-        AFDO_ASSIGN_OR_RETURN(LoadedProfile input, Load(index));
-        MoveToTable(input.profile, all.profile.symbols, 1, named);
-        fits[index] = {index, input.path, input.warnings};
-        sum.Measure(input.profile, fits[index]);
-        return absl::OkStatus();
-      }));
+  const IndexedSum sum(all.profile, jobs);
+  std::vector<InputFit> fits(used.size());
+  AFDO_RETURN_IF_ERROR(TryParallelFor(used.size(), jobs, [&](size_t i, int) {
+    AFDO_ASSIGN_OR_RETURN(LoadedProfile input, inputs_->Load(used[i]));
+    MoveToTable(input.profile, all.profile.symbols, 1, named);
+    fits[i] = {used[i], input.path, input.warnings};
+    sum.Measure(input.profile, fits[i]);
+    return absl::OkStatus();
+  }));
   std::ranges::sort(fits, {}, [](const InputFit& fit) {
     return std::tie(fit.overlap.by_position, fit.overlap.by_function, fit.path);
   });
@@ -140,10 +109,42 @@ absl::StatusOr<std::vector<InputFit>> OutlierFinder::Run() {
 }
 
 absl::StatusOr<Comparison> OutlierFinder::CompareWithOthers(size_t index) {
-  AFDO_ASSIGN_OR_RETURN(LoadedProfile others, Sum(index));
-  others.path = absl::StrCat("the other ", sources_.size() - 1, " inputs");
-  AFDO_ASSIGN_OR_RETURN(LoadedProfile input, Load(index, options_.notes));
-  return Compare(std::move(others), std::move(input), options_);
+  std::vector<size_t> rest = inputs_->Used();
+  std::erase(rest, index);
+  AFDO_ASSIGN_OR_RETURN(LoadedProfile others, inputs_->Sum(rest));
+  others.path = "the other " + Plural(rest.size(), "input");
+  AFDO_ASSIGN_OR_RETURN(LoadedProfile input,
+                        inputs_->Load(index, inputs_->options().notes));
+  return Compare(std::move(others), std::move(input), inputs_->options());
+}
+
+absl::StatusOr<Comparison> OutlierFinder::FindRenaming(
+    const std::vector<InputFit>& fits) {
+  constexpr size_t kMostOutliers = 3;
+  const size_t best = fits.back().index;
+  std::vector<std::pair<size_t, size_t>> pairs = {{fits[0].index, best}};
+  // More is only worth reading if much of the code is unlike.
+  for (size_t i = 0; i < std::min(kMostOutliers, fits.size() - 1) &&
+                     fits[i].overlap.by_function < 0.5;
+       ++i) {
+    const std::vector<size_t> used = inputs_->Used();
+    pairs.push_back(i == 0 ? std::pair(used.front(), used.back())
+                           : std::pair(fits[i].index, best));
+  }
+  std::optional<Comparison> most;
+  for (const auto& [one, other] : pairs) {
+    AFDO_ASSIGN_OR_RETURN(LoadedProfile before,
+                          inputs_->Load(std::min(one, other)));
+    AFDO_ASSIGN_OR_RETURN(LoadedProfile after,
+                          inputs_->Load(std::max(one, other)));
+    AFDO_ASSIGN_OR_RETURN(
+        Comparison result,
+        Compare(std::move(before), std::move(after), inputs_->options()));
+    if (!most || result.RenamedShare() > most->RenamedShare())
+      most = std::move(result);
+    if (most->RenamedShare() > 0.9) break;
+  }
+  return *std::move(most);
 }
 
 }  // namespace afdo

@@ -8,13 +8,14 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "afdo/analysis/compared_inputs.h"
 #include "afdo/analysis/comparison.h"
 
 namespace afdo {
 
 // One of many inputs, against the sum of the others.
 struct InputFit {
-  size_t index;  // Among the paths.
+  size_t index;  // Among the profiles that the paths stand for.
   std::string path;
   std::vector<std::string> warnings;
   WideCount samples = 0;
@@ -28,6 +29,8 @@ class OutlierFinder {
  public:
   OutlierFinder(const std::vector<std::string>& paths,
                 const CompareOptions& options);
+  // `inputs` must outlive this, and tell afterwards which were left out.
+  explicit OutlierFinder(ComparedInputs& inputs) : inputs_(&inputs) {}
 
   // The lowest overlap by position comes first.
   absl::StatusOr<std::vector<InputFit>> Run();
@@ -35,14 +38,13 @@ class OutlierFinder {
   // After Run(): the sum of the others, and then the input.
   absl::StatusOr<Comparison> CompareWithOthers(size_t index);
 
- private:
-  absl::StatusOr<LoadedProfile> Load(
-      size_t index, std::optional<std::string> notes = std::nullopt);
-  absl::StatusOr<LoadedProfile> Sum(std::optional<size_t> without);
+  // After Run(): of a few pairs of inputs, in the order of the arguments, the
+  // one with the most renamed. A sum hides that, since it has both names.
+  absl::StatusOr<Comparison> FindRenaming(const std::vector<InputFit>& fits);
 
-  CompareOptions options_;
-  SourceContext context_;
-  std::vector<Source> sources_;
+ private:
+  std::unique_ptr<absl::StatusOr<ComparedInputs>> owned_;
+  ComparedInputs* inputs_ = nullptr;  // Null if `owned_` is an error.
 };
 
 }  // namespace afdo

@@ -87,6 +87,7 @@ void WarnIfInexact(Inexactness inexactness,
 absl::Status MergeGcda(const MergeJob& job) {
   GcdaMerge merge(job.inputs, job.options, OptionsOf(job));
   AFDO_RETURN_IF_ERROR(merge.Plan());
+  AFDO_RETURN_IF_ERROR(CheckGates(job));
   AFDO_ASSIGN_OR_RETURN(const bool is_tree, OpenOutput(job, merge));
 
   std::mutex mutex;

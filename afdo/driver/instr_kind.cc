@@ -8,6 +8,7 @@
 #include "afdo/merge/instr/merge_sources.h"
 #include "afdo/transform/instr_filter.h"
 #include "afdo/transform/instr_version.h"
+#include "afdo/transform/rename_records.h"
 #include "gcov_model/instr/versions.h"
 
 namespace afdo {
@@ -93,15 +94,22 @@ absl::Status MergeInstr(const MergeJob& job) {
   AFDO_ASSIGN_OR_RETURN(
       instr::Merged merged,
       instr::MergeSources(job.inputs, job.options, [&](absl::string_view name) {
-        return instr::IsWanted(request.shaping, name);
+        return instr::IsWanted(request.shaping,
+                               instr::NewName(request.shaping, name));
       }));
+  ShapeReport& shaping = job.report.shaping;
+  AFDO_RETURN_IF_ERROR(instr::RenameRecords(merged, request.shaping, shaping));
+  std::ranges::copy(shaping.warnings, std::back_inserter(job.report.warnings));
   ReportLosses(merged, job.report);
 
   instr::Profile& profile = *merged.profile;
   // Before the filters, which may drop the hashes that tell.
   AFDO_ASSIGN_OR_RETURN(const int version, Prepare(job, format, merged));
-  job.report.shaping.steps = instr::FilterRecords(
-      profile, request.shaping, request.format.sparse, job.options.jobs);
+  std::ranges::move(
+      instr::FilterRecords(profile, request.shaping, request.format.sparse,
+                           job.options.jobs),
+      std::back_inserter(shaping.steps));
+  AFDO_RETURN_IF_ERROR(CheckGates(job));
   if (!request.allow_empty) AFDO_RETURN_IF_ERROR(CheckNotEmpty(profile));
 
   job.report.output = {

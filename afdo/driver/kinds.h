@@ -20,6 +20,9 @@ struct MergeJob {
 inline constexpr char kSaturationWarning[] =
     "some counts reached the largest that the format holds, and were saturated";
 
+// For each kind to call before it writes its first byte.
+absl::Status CheckGates(const MergeJob& job);
+
 // Each sums the inputs and writes the output, but does not commit it.
 absl::Status MergeSampled(const MergeJob& job);
 absl::Status MergeGcda(const MergeJob& job);

@@ -44,6 +44,10 @@ struct MergeRequest {
   // unless it does not exist yet.
   std::optional<Weight> total_weight;
   bool allow_empty = false;
+  // Gates, which fail before anything is written: the part of the inputs that
+  // the failure mode may skip, and of the samples that shaping may remove.
+  std::optional<double> max_skipped_percent;
+  std::optional<double> max_loss_percent;
 
   FormatOptions format;
   ShapeOptions shaping;
@@ -83,6 +87,8 @@ struct MergeReport {
   std::shared_ptr<const Profile> profile;
   std::string compilers;  // Those that it was fitted to.
   ShapeReport shaping;
+
+  std::vector<std::string> passed_gates;  // What each found.
 };
 
 // Merges profiles of any one kind. The output appears whole or not at all, and

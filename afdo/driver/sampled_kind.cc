@@ -98,6 +98,7 @@ absl::Status ShapeAsAsked(const MergeJob& job, const WriteOptions& write,
   AFDO_ASSIGN_OR_RETURN(job.report.shaping, Shape(profile, options, write));
   std::ranges::copy(job.report.shaping.warnings,
                     std::back_inserter(job.report.warnings));
+  AFDO_RETURN_IF_ERROR(CheckGates(job));
   if (!std::ranges::all_of(profile.functions, HasOnlyZeros) ||
       job.request.allow_empty)
     return absl::OkStatus();

@@ -7,6 +7,7 @@ afdo_library(
         "//afdo/formats/gcov",
         "//afdo/formats/llvm",
         "//afdo/merge",
+        "//afdo/merge/instr",
         "//gcov_model/instr",
         "//third_party:re2",
     ],

@@ -40,11 +40,10 @@ absl::StatusOr<uint64_t> MeasureFirst(const Profile& profile, size_t count,
 
 // A size is only known by writing, above all with compression. Interpolating
 // along the estimates finds the boundary in a few writes; halving bounds them.
-absl::Status LimitSize(Profile& profile, uint64_t limit, MeasureSize measure,
-                       int jobs) {
+absl::StatusOr<size_t> CountThatFit(const Profile& profile, uint64_t limit,
+                                    MeasureSize measure) {
   constexpr int kMostInterpolations = 8;
-  if (profile.functions.empty()) return absl::OkStatus();
-  SortByHeat(profile, jobs);
+  if (profile.functions.empty()) return 0;
   const std::vector<double> estimates = EstimateSizes(profile);
   size_t fits = 0;
   size_t too_many = estimates.size();
@@ -76,8 +75,7 @@ absl::Status LimitSize(Profile& profile, uint64_t limit, MeasureSize measure,
         "the size limit is ", limit,
         " bytes, but the hottest function alone takes ", excessive_size));
   }
-  profile.functions.resize(fits);
-  return absl::OkStatus();
+  return fits;
 }
 
 }  // namespace afdo

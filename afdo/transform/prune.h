@@ -45,10 +45,10 @@ void LimitInlinedPerLocation(Profile& profile, size_t limit, int jobs);
 // The size of a profile as it would be stored. It may reorder the profile.
 using MeasureSize = absl::FunctionRef<absl::StatusOr<uint64_t>(Profile&)>;
 
-// Keeps as many of the hottest functions as fit in `limit` bytes: with one more
-// they would not. Fails if not even the hottest fits.
-absl::Status LimitSize(Profile& profile, uint64_t limit, MeasureSize measure,
-                       int jobs);
+// After SortByHeat(): how many of the first functions fit in `limit` bytes.
+// With one more they would not. Fails if not even the hottest fits.
+absl::StatusOr<size_t> CountThatFit(const Profile& profile, uint64_t limit,
+                                    MeasureSize measure);
 
 // Removes what says whether a context was or should be inlined. Returns whether
 // there was any.

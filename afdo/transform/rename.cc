@@ -80,6 +80,13 @@ bool MatchesAny(const Renames& renames, const Profile& profile) {
   return false;
 }
 
+std::string Renamed(const Renames& renames, absl::string_view name) {
+  auto found = renames.find(name);
+  if (found == renames.end()) found = renames.find(BeforeFirstDot(name));
+  if (found == renames.end()) return std::string(name);
+  return absl::StrCat(found->second, name.substr(found->first.size()));
+}
+
 absl::Status RenameSymbols(Profile& profile, const Renames& renames, int jobs) {
   SymbolTable& symbols = profile.symbols;
   if (profile.llvm.hashed_names) {
@@ -91,10 +98,7 @@ absl::Status RenameSymbols(Profile& profile, const Renames& renames, int jobs) {
     AFDO_RETURN_IF_ERROR(RemapSymbols(profile, NamesOfHashes(symbols), jobs));
   }
   const auto rename = [&](absl::string_view name) {
-    auto found = renames.find(name);
-    if (found == renames.end()) found = renames.find(BeforeFirstDot(name));
-    if (found == renames.end()) return std::string(name);
-    return absl::StrCat(found->second, name.substr(found->first.size()));
+    return Renamed(renames, name);
   };
   return RemapSymbols(profile, MapFunctionNames(symbols, rename), jobs);
 }

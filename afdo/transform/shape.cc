@@ -1,8 +1,10 @@
 #include "afdo/transform/shape.h"
 
 #include <functional>
+#include <numeric>
 #include <type_traits>
 
+#include "absl/strings/str_format.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/transform/fit.h"
@@ -30,19 +32,49 @@ absl::StatusOr<uint64_t> StoredSize(Profile& profile, const WriteOptions& write,
   return counter.size;
 }
 
+absl::Status LimitSize(Profile& profile, uint64_t limit, WriteOptions write,
+                       Compression compression,
+                       std::vector<std::string>& advice) {
+  const std::vector<WideCount> heats = SortByHeat(profile, write.jobs);
+  const auto size = [&](Profile& part) {
+    return StoredSize(part, write, compression);
+  };
+  AFDO_ASSIGN_OR_RETURN(const size_t kept, CountThatFit(profile, limit, size));
+  if (kept < heats.size() && write.format == Format::kLlvmExtBinary &&
+      compression == Compression::kNone &&
+      !std::exchange(write.compress_sections, true)) {
+    const size_t more = CountThatFit(profile, limit, size).value_or(0);
+    const auto first = [&](size_t count) {
+      return std::accumulate(heats.begin(), heats.begin() + count, WideCount{});
+    };
+    if (more > kept) {
+      advice.push_back(absl::StrFormat(
+          "With --compress-all-sections, %d functions and %.4g%% of the "
+          "samples would have fit",
+          more, 100 * Share(first(more), first(heats.size()))));
+    }
+  }
+  profile.functions.resize(kept);
+  return absl::OkStatus();
+}
+
 void Measure(const Profile& profile, StepReport& report,
              WideCount Change::* when) {
+  report.functions.*when = profile.functions.size();
+  report.samples.*when = SampleCount(profile);
+  report.calls.*when = CallCount(profile);
+}
+
+}  // namespace
+
+WideCount CallCount(const Profile& profile) {
   WideCount calls = 0;
   for (const Function& function : profile.functions) {
     for (const Record& record : function.records)
       calls += record.count & -Count{record.is_target()};
   }
-  report.functions.*when = profile.functions.size();
-  report.samples.*when = SampleCount(profile);
-  report.calls.*when = calls;
+  return calls;
 }
-
-}  // namespace
 
 absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
                                   const WriteOptions& write) {
@@ -90,6 +122,12 @@ absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
   fit(FitStage::kAliases);
   step("path-prefix-map", if_any(options.path_prefixes), MapPaths);
   step("rename-file", if_any(options.renames), RenameSymbols);
+  step("rename", if_any(options.rename_rules),
+       [&](Profile&, const RenameRules& rules, int) {
+         if (!MatchesAny(rules, profile))
+           report.warnings.push_back(ChangesNoName("rename"));
+         return RenameByRules(profile, rules, jobs);
+       });
   step("function", if_any(options.keep_functions),
        std::bind_front(FilterFunctions, true));
   step("no-function", if_any(options.drop_functions),
@@ -113,10 +151,8 @@ absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
   fit(FitStage::kCounts);
   step("output-size-limit", options.size_limit,
        [&](Profile&, uint64_t limit, int) {
-         const auto size = [&](Profile& part) {
-           return StoredSize(part, write, options.compression);
-         };
-         return LimitSize(profile, limit, size, jobs);
+         return LimitSize(profile, limit, write, options.compression,
+                          report.advice);
        });
   AFDO_RETURN_IF_ERROR(status);
   return report;

@@ -28,12 +28,15 @@ struct Change {
   WideCount after = 0;
 };
 
+// The sum of the call targets' counts.
+WideCount CallCount(const Profile& profile);
+
 // What one transform did.
 struct StepReport {
   std::string name;  // Of the option that asks for it.
   Change functions;
   Change samples;
-  Change calls;  // The sum of the call targets' counts.
+  Change calls;
 };
 
 // All that happens between the merge and the writer, in the order in which it
@@ -57,12 +60,14 @@ struct ShapeOptions {
   bool may_scale = true;         // Whether fitting may scale counts down.
   // Where `renames` came from, to warn of a file that matches nothing.
   std::vector<std::pair<std::string, Renames>> rename_files;
+  RenameRules rename_rules;  // Applied after `renames`.
 };
 
 struct ShapeReport {
   std::vector<StepReport> steps;
   std::vector<Adjustment> adjustments;
   std::vector<std::string> warnings;
+  std::vector<std::string> advice;  // On how to lose less.
 };
 
 // Shapes a profile that is to be written with `write`.

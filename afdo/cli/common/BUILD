@@ -6,7 +6,10 @@ afdo_library(
         "//afdo/cli:__subpackages__",
         "//tools:__subpackages__",
     ],
-    deps = ["//afdo/io"],
+    deps = [
+        "//afdo/io",
+        "//afdo/transform",
+    ],
 )
 
 afdo_tests(

@@ -264,13 +264,17 @@ TEST_P(GccTreesTest, NotesNameTheFunctions) {
   MakeTwoJobs("absolute");
   EXPECT_THAT(Output("afdo_show 1"), HasSubstr("-ftest-coverage"));
   const auto names_sort = ContainsRegex("sort \\(.*calc.c:6\\)");
-  for (const char* command :
-       {"afdo_show 1 --notes ci/job1", "afdo_show 1 --notes ci/job2",
-        "use job1 1; afdo_show ci/job1", "afdo_show ci/job1/build/calc.gcda",
-        "afdo_show ci/job1 --html -", "afdo_show ci/job1 --function '^sort$'",
-        "run job1 3 0 9; afdo_diff 1 3 --notes ci/job1",
-        "afdo_diff 3/ci/job1 ci/job1",
-        "afdo_diff 1 1 3 --notes ci/job1 --html -"}) {
+  const std::string page_data =
+      " --html - | grep id=.data | tr '<>' '\\n\\n' | sed -n 3p | base64 -d | "
+      "gunzip";
+  for (const std::string& command : std::vector<std::string>{
+           "afdo_show 1 --notes ci/job1", "afdo_show 1 --notes ci/job2",
+           "use job1 1; afdo_show ci/job1", "afdo_show ci/job1/build/calc.gcda",
+           "afdo_show ci/job1" + page_data,
+           "afdo_show ci/job1 --function '^sort$'",
+           "run job1 3 0 9; afdo_diff 1 3 --notes ci/job1",
+           "afdo_diff 3/ci/job1 ci/job1",
+           "afdo_diff 1 1 3 --notes ci/job1" + page_data}) {
     EXPECT_THAT(Output(command),
                 AllOf(names_sort, Not(HasSubstr("-ftest-coverage"))))
         << command;

@@ -38,25 +38,34 @@ _Z5freshv
 // Counts by the text of their path, which shares nothing with the real way.
 using Flat = std::map<std::string, double>;
 
-void Flatten(const NaiveBody& body, const std::string& path, bool by_position,
+enum Basis { kFunction, kPosition, kCall };
+
+void Flatten(const NaiveBody& body, const std::string& path, Basis basis,
              Flat& flat) {
-  for (const auto& [at, position] : body.positions)
-    flat[by_position ? absl::StrCat(path, ":", at) : path] += position.count;
+  const bool by_position = basis != kFunction;
+  for (const auto& [at, position] : body.positions) {
+    const std::string place = by_position ? absl::StrCat(path, ":", at) : path;
+    if (basis != kCall) flat[place] += position.count;
+    for (const auto& [callee, calls] : position.targets) {
+      if (basis == kCall)
+        flat[absl::StrCat(place, " ", callee.first, "@", callee.second)] +=
+            calls;
+    }
+  }
   for (const auto& [key, callee] : body.inlined) {
     Flatten(callee,
             by_position ? absl::StrCat(path, ":", key.first, ">",
                                        key.second.first, "@", key.second.second)
                         : path,
-            by_position, flat);
+            basis, flat);
   }
 }
 
-double NaiveOverlap(const NaiveProfile& a, const NaiveProfile& b,
-                    bool by_position) {
+double NaiveOverlap(const NaiveProfile& a, const NaiveProfile& b, Basis basis) {
   const auto shares = [&](const NaiveProfile& profile) {
     Flat flat;
     for (const auto& [symbol, body] : profile.functions)
-      Flatten(body, symbol.first + "@" + symbol.second, by_position, flat);
+      Flatten(body, symbol.first + "@" + symbol.second, basis, flat);
     double total = 0;
     for (const auto& [path, count] : flat) total += count;
     for (auto& [path, count] : flat) count /= std::max(total, 1.0);
@@ -84,8 +93,11 @@ class DiffTest : public SandboxTest {
 
   static void ExpectOverlap(const json& overlap, const NaiveProfile& a,
                             const NaiveProfile& b) {
-    EXPECT_NEAR(overlap["by_function"], NaiveOverlap(a, b, false), 1e-9);
-    EXPECT_NEAR(overlap["by_position"], NaiveOverlap(a, b, true), 1e-9);
+    EXPECT_NEAR(overlap["by_function"], NaiveOverlap(a, b, kFunction), 1e-9);
+    EXPECT_NEAR(overlap["by_position"], NaiveOverlap(a, b, kPosition), 1e-9);
+    const json& by_call = overlap["by_call"];
+    EXPECT_NEAR(by_call.is_null() ? 0 : by_call.get<double>(),
+                NaiveOverlap(a, b, kCall), 1e-9);
   }
 };
 
@@ -94,7 +106,7 @@ TEST_F(DiffTest, SaysWhatChanged) {
       Run("afdo_diff a b").out,
       R"(Before:          a: gcov version 3, 4 functions, 1,000 samples, hot from 100
 After:           b: gcov version 3, 4 functions, 100 samples, hot from 10
-Overlap:         0.6050 by function, 0.2050 by position
+Overlap:         0.6050 by function, 0.2050 by position, 0.3000 by call
 
 Gained most (1)
    change  before   after  function
@@ -151,7 +163,10 @@ TEST_F(DiffTest, AProfileAndTenTimesItselfAreIdentical) {
     Write("one", Gcov(outline));
     Write("ten", EncodeGcov(tenfold, {.shuffle = 3}));
     const json diff = Diff("--min-overlap 1 one ten");
-    EXPECT_EQ(diff["overlap"], json({{"by_function", 1}, {"by_position", 1}}));
+    const json by_call = outline == kBefore ? json(1) : json(nullptr);
+    EXPECT_EQ(
+        diff["overlap"],
+        json({{"by_function", 1}, {"by_position", 1}, {"by_call", by_call}}));
     for (const char* list : {"gained", "lost", "new", "gone", "became_hot",
                              "no_longer_hot", "call_sites"})
       EXPECT_EQ(diff[list]["count"], 0) << list;
@@ -187,8 +202,8 @@ TEST_F(DiffTest, OverlapsAgreeWithANaiveCalculation) {
 TEST_F(DiffTest, TheOddInputComesFirstEvenFromAPipe) {
   EXPECT_EQ(Run("cat b | afdo_diff a - a | head -n 3").out,
             "Each input's overlap with the sum of the others, worst first\n"
-            "  by position  by function   share  input\n"
-            "       0.2050       0.6050   4.76%  -\n");
+            "  by position  by function  by call   share  input\n"
+            "       0.2050       0.6050   0.3000   4.76%  -\n");
   EXPECT_EQ(Diff("a <(cat b) a --html page")["inputs"][0]["samples"], 100);
 }
 
@@ -233,7 +248,7 @@ TEST_F(DiffTest, ComparesGcdaTrees) {
   EXPECT_THAT(Run("afdo_diff t/a t/b").out, HasSubstr("  in indirect call "));
   EXPECT_EQ(Diff("t/a t/b t/aa --html page")["inputs"][0]["path"], "t/b");
   EXPECT_THAT(Run("afdo_diff t/a a").err,
-              HasSubstr("t/a is instrumented and a is sampled"));
+              HasSubstr("a: this is a sampled profile, which cannot be mixed"));
 }
 
 TEST_F(DiffTest, InputsWithoutFilesMatchByName) {

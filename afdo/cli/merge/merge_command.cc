@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <map>
 #include <tuple>
 
 #include "absl/strings/str_cat.h"
@@ -10,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/common/input_flags.h"
 #include "afdo/cli/merge/peers.h"
 #include "afdo/cli/merge/progress.h"
 
@@ -39,17 +39,6 @@ std::string Describe(const Adjustment& change) {
   const HazardFacts& facts = FactsOf(change.hazard);
   return absl::StrCat(text, text.empty() ? "" : ": ", facts.subject, " ",
                       facts.remedy);
-}
-
-// "Left out 3 files found in directories: hidden (2), the output (1)".
-std::string Describe(const std::vector<IgnoredFile>& files) {
-  std::map<absl::string_view, size_t> counts;
-  for (const IgnoredFile& file : files) ++counts[file.reason];
-  return absl::StrCat(
-      "Left out ", Plural(files.size(), "file"), " found in directories: ",
-      absl::StrJoin(counts, ", ", [](std::string* out, const auto& one) {
-        absl::StrAppend(out, one.first, " (", one.second, ")");
-      }));
 }
 
 void PrintAdjustments(MergeReport& report, bool verbose,
@@ -84,6 +73,8 @@ absl::StatusOr<int> RunMerge(MergeFlags& flags, const GivenOptions& options,
     AFDO_RETURN_IF_ERROR(translate(flags));
   MergeRequest& request = flags.request;
   request.given_options = options;
+  if (request.max_skipped_percent && !options.contains("failure-mode"))
+    request.options.failure_mode = FailureMode::kAll;
   std::optional<Progress> progress;
   request.on_start = [&](const auto& inputs, uint64_t bytes) {
     progress.emplace(inputs, bytes, console);
@@ -102,12 +93,15 @@ absl::StatusOr<int> RunMerge(MergeFlags& flags, const GivenOptions& options,
   // Never freed: the process is about to end, and freeing takes a while.
   static MergeReport& report = *new MergeReport(Merge(request));
   progress.reset();
-  if (!report.ignored.empty()) console.Note(Describe(report.ignored));
+  if (!report.ignored.empty()) console.Note(DescribeIgnored(report.ignored));
   for (const std::string& warning : report.warnings) console.Warning(warning);
   for (const std::string& note : report.notes) console.Note(note);
   for (const StepReport& step : report.shaping.steps)
     console.Note(Describe(step));
+  for (const std::string& line : report.shaping.advice) console.Note(line);
   PrintAdjustments(report, flags.verbose, console);
+  for (const std::string& gate : report.passed_gates)
+    console.Note("Passed: " + gate);
   AFDO_RETURN_IF_ERROR(report.status);
   console.Note(
       absl::StrCat("Merged data has ", report.output.functions, " functions"));

@@ -1,5 +1,6 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/common/input_flags.h"
 #include "afdo/cli/common/recording_flags.h"
 #include "afdo/cli/merge/merge_command.h"
 #include "afdo/cli/merge/peers.h"
@@ -44,16 +45,7 @@ OptionGroup InputOptions(MergeFlags& flags) {
                                 ParseWeightedInput(text));
           return absl::OkStatus();
         }},
-       {{"input-files", "f"},
-        "LIST",
-        "A file with one [W,]FILE on each line, and # comments.",
-        [&](absl::string_view path) {
-          AFDO_ASSIGN_OR_RETURN(const std::vector<MergeInput> listed,
-                                ReadInputList(std::string(path)));
-          flags.request.inputs.insert(flags.request.inputs.end(),
-                                      listed.begin(), listed.end());
-          return absl::OkStatus();
-        }}},
+       InputListOption(flags.request.inputs)},
       /*recorded=*/false};
 }
 
@@ -61,17 +53,7 @@ OptionGroup WeightOptions(MergeFlags& flags) {
   constexpr double kMostDays = 1e6;
   return {
       "Combining",
-      {{{"failure-mode"},
-        "MODE",
-        "Fail if any input is bad (any, the default), only if all are "
-        "(all), or never (warn). "
-        "A bad input adds nothing.",
-        [&](absl::string_view text) {
-          AFDO_ASSIGN_OR_RETURN(const size_t mode,
-                                ParseChoice(text, {"any", "all", "warn"}));
-          flags.request.options.failure_mode = static_cast<FailureMode>(mode);
-          return absl::OkStatus();
-        }},
+      {FailureModeOption(flags.request.options.failure_mode),
        {{"normalize"},
         "",
         "Take each argument's weight as its share of the output, however "
@@ -112,6 +94,19 @@ OptionGroup WeightOptions(MergeFlags& flags) {
         SetSwitch(flags.request.allow_empty)}}};
 }
 
+OptionGroup GateOptions(MergeRequest& request) {
+  return {"Gates, which fail before anything is written",
+          {{{"max-skipped"},
+            "PERCENT",
+            "Skip bad inputs, but fail if they are more of the inputs than "
+            "this.",
+            SetPercent(request.max_skipped_percent)},
+           {{"max-loss"},
+            "PERCENT",
+            "Fail if shaping removes more of the samples than this.",
+            SetPercent(request.max_loss_percent)}}};
+}
+
 }  // namespace
 
 Command MergeCommand(MergeFlags& flags) {
@@ -130,7 +125,7 @@ Command MergeCommand(MergeFlags& flags) {
       .groups = {GeneralOptions(flags), InputOptions(flags),
                  RecordingFlags(flags.request.options.recordings.programs,
                                 flags.request.options.recordings.choice.event),
-                 WeightOptions(flags)},
+                 WeightOptions(flags), GateOptions(flags.request)},
       .examples =
           {{"Make a profile from recordings of perf",
             "afdo_merge --program server -o release.afdo host*.data"},

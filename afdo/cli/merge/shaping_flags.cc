@@ -3,9 +3,11 @@
 #include <cmath>
 #include <limits>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/cli/common/input_flags.h"
 #include "afdo/cli/merge/merge_command.h"
 
 namespace afdo {
@@ -37,6 +39,36 @@ OptionSetter SetLimitToZero(std::optional<Limit>& limit) {
     Tighten(limit, 0);
     return absl::OkStatus();
   });
+}
+
+// As in GNU's programs, K and KiB are 1024, and KB is 1000.
+std::optional<double> BytesOfUnit(const std::string& unit) {
+  if (unit.empty() || unit == "b") return 1;
+  const size_t power = absl::string_view("kmg").find(unit[0]);
+  const std::string rest = unit.substr(1);
+  if (power == absl::string_view::npos ||
+      (!rest.empty() && rest != "b" && rest != "ib"))
+    return std::nullopt;
+  return std::pow(rest == "b" ? 1000 : 1024, power + 1);
+}
+
+OptionSetter SetSizeLimit(std::optional<uint64_t>& limit) {
+  return [&limit](absl::string_view text) {
+    if (SetLimitUnlessZero(limit)(text).ok()) return absl::OkStatus();
+    const std::string size =
+        absl::AsciiStrToLower(absl::StripAsciiWhitespace(text));
+    const size_t digits = std::min(size.find_first_of("kmgb"), size.size());
+    const std::optional<double> unit = BytesOfUnit(size.substr(digits));
+    double number = 0;
+    if (!unit || !absl::SimpleAtod(size.substr(0, digits), &number) ||
+        !(number == 0 || (number * *unit >= 1 && number * *unit < 0x1p62)) ||
+        (unit == 1 && number != std::floor(number))) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "'", text, "' is not a size such as 614400, 600K or 1.5M"));
+    }
+    if (number != 0) Tighten(limit, static_cast<uint64_t>(number * *unit));
+    return absl::OkStatus();
+  };
 }
 
 absl::StatusOr<double> ParseScale(absl::string_view text) {
@@ -85,17 +117,8 @@ void AddShapingOptions(MergeRequest& request, Command& command) {
          [&](absl::string_view text) {
            return AddPathPrefix(text, shape.path_prefixes);
          }},
-        {{"rename-file"},
-         "FILE",
-         "Rename functions by the lines of FILE: OLD NEW.",
-         [&](absl::string_view path) {
-           AFDO_ASSIGN_OR_RETURN(const std::vector<TextLine> lines,
-                                 ReadTextLines(std::string(path)));
-           Renames own;
-           AFDO_RETURN_IF_ERROR(ParseRenames(lines, own));
-           shape.rename_files.emplace_back(path, std::move(own));
-           return ParseRenames(lines, shape.renames);
-         }},
+        RenameFileOption(shape.renames, &shape.rename_files),
+        RenameOption(shape.rename_rules),
         {{"function"},
          "RE",
          "Keep only functions in whose mangled or demangled name RE is found. "
@@ -139,9 +162,10 @@ void AddShapingOptions(MergeRequest& request, Command& command) {
          "Keep the N hottest functions.",
          SetInteger(shape.top_functions, 1, INT64_MAX)},
         {{"output-size-limit"},
-         "BYTES",
-         "Keep as many of the hottest functions as fit. 0 is no limit.",
-         SetLimitUnlessZero(shape.size_limit)}}});
+         "SIZE",
+         "Keep as many of the hottest functions as fit in so many bytes, such "
+         "as 600K or 2M. 0 is no limit.",
+         SetSizeLimit(shape.size_limit)}}});
   command.groups.push_back(
       {"Instrumented .gcda profiles",
        {{{"for-build"},

@@ -4,9 +4,11 @@ load("//tools:build_defs.bzl", "afdo_library")
 PAGE_PARTS = {
     "kChartLibrary": "//third_party:d3.min.js",
     "kChartLicence": "//third_party:d3.copyright",
+    "kPageGraphScript": "page_graph.js",
     "kPageMarkup": "page.html",
     "kPageScript": "page.js",
     "kPageStyle": "page.css",
+    "kPageTablesScript": "page_tables.js",
 }
 
 genrule(

@@ -20,6 +20,7 @@ absl::Status Export(const std::string& path,
 struct PageProfile {
   const LoadedProfile& loaded;
   const Overview& overview;
+  std::string role;  // Of two: "Before".
 };
 
 struct Page {
@@ -28,6 +29,8 @@ struct Page {
   std::vector<PageProfile> profiles;
   std::vector<Fact> facts;       // Besides those of each profile.
   std::vector<InputFit> inputs;  // If there were more than two.
+  std::vector<RenamedFunction> renamed;
+  std::string verdict;  // "Passed: ...", if there is a gate.
 };
 
 // Writes one self-contained file of under 5 MB, whatever the profiles' size.

@@ -7,9 +7,11 @@ namespace afdo {
 
 extern const char kChartLibrary[];
 extern const char kChartLicence[];
+extern const char kPageGraphScript[];
 extern const char kPageMarkup[];
 extern const char kPageScript[];
 extern const char kPageStyle[];
+extern const char kPageTablesScript[];
 
 }  // namespace afdo
 

@@ -6,8 +6,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "afdo/base/printable.h"
@@ -18,54 +17,41 @@ namespace afdo {
 namespace {
 
 constexpr size_t kUnlimited = SIZE_MAX / 2;
+constexpr size_t kFactColumn = 17;
 
 absl::string_view Environment(const char* name) {
   return absl::NullSafeStringView(std::getenv(name));
 }
 
-// "a<b<c> >::d" becomes "a<...>::d".
-std::string WithoutTemplateArguments(absl::string_view text) {
-  std::string result;
-  size_t depth = 0;
-  char previous = ' ';
-  for (const char c : text) {
-    if (depth != 0) {
-      depth += (c == '<') - (c == '>' && previous != '-');
-    } else if (c == '<' &&
-               (absl::ascii_isalnum(previous) || previous == '_' ||
-                previous == ']') &&
-               !absl::EndsWith(result, "operator")) {
-      depth = 1;
-      result += "<...>";
-    } else {
-      result += c;
-    }
-    previous = c;
-  }
-  // An operator among the arguments leaves the brackets unbalanced.
-  return depth == 0 ? result : std::string(text);
-}
-
-// C++ names that are too long tend to differ only after their templates.
-std::string Fit(absl::string_view text, size_t size) {
-  return Shorten(WithoutTemplateArguments(text), size);
+// The width that the user has set, or the terminal's, or that of a log.
+size_t WidthOfOutput() {
+  constexpr size_t kNarrowest = 20;
+  constexpr size_t kOfLog = 160;
+  if (uint32_t columns = 0;
+      absl::SimpleAtoi(Environment("COLUMNS"), &columns) && columns != 0)
+    return std::max<size_t>(columns, kNarrowest);
+  const size_t terminal = TerminalWidth(STDOUT_FILENO);
+  return terminal != 0 ? terminal : kOfLog;
 }
 
 }  // namespace
 
-std::string Shorten(absl::string_view text, size_t size) {
-  if (text.size() <= size) return std::string(text);
-  const absl::string_view dots = absl::string_view("...").substr(0, size);
-  size_t end = size - dots.size();
-  while (end > 0 && (text[end] & 0xc0) == 0x80) --end;  // Inside a character.
-  return absl::StrCat(text.substr(0, end), dots);
-}
+Screen::Screen(bool whole)
+    : width_(whole ? kUnlimited : WidthOfOutput()),
+      colour_(TerminalWidth(STDOUT_FILENO) != 0 &&
+              Environment("NO_COLOR").empty() &&
+              Environment("TERM") != "dumb") {}
 
-Screen::Screen()
-    : width_(TerminalWidth(STDOUT_FILENO)),
-      colour_(width_ != 0 && Environment("NO_COLOR").empty() &&
-              Environment("TERM") != "dumb") {
-  if (width_ == 0) width_ = kUnlimited;
+absl::Status Screen::PrintBriefly(
+    bool whole, size_t most, absl::FunctionRef<void(size_t, Screen&)> draw) {
+  constexpr size_t kBrief = 8000;
+  for (size_t length = most;; length -= 1 + length / 16) {
+    Screen screen(whole);
+    screen.out_.Hold();
+    draw(length, screen);
+    if (whole || length <= 1 || screen.out_.size() < kBrief)
+      return screen.Flush();
+  }
 }
 
 std::string Screen::Paint(Style style, std::string text) const {
@@ -75,20 +61,32 @@ std::string Screen::Paint(Style style, std::string text) const {
                       "\33[0m");
 }
 
-void Screen::AppendFitted(std::string& out, size_t used,
-                          absl::string_view text) const {
-  if (used + text.size() <= width_) {
-    out.append(text.data(), text.size());
-  } else {
-    out += Fit(text, width_ - std::min(width_, used));
-  }
+std::string Screen::Name(const FunctionLabel& label, size_t used,
+                         size_t least) const {
+  if (width_ == kUnlimited) return label.Whole();
+  return label.Short(
+      std::clamp(width_ - std::min(width_, used), least, kShortNameSize));
 }
 
-void Screen::AddLine(std::string printable, Style style) {
-  if (printable.size() > width_) printable = Fit(printable, width_);
-  out_.Add(Paint(style, std::move(printable)));
+void Screen::AddLine(absl::string_view printable, Style style) {
+  out_.Add(Paint(style, CutMiddle(printable, width_)));
   out_.Add("\n");
   started_ = true;
+}
+
+void Screen::Line(absl::string_view lead, const FunctionLabel& label,
+                  Style style) {
+  AddLine(absl::StrCat(lead, Name(label, lead.size())), style);
+}
+
+void Screen::Command(absl::string_view text) {
+  out_.Add(absl::StrCat("  ", Printable(text), "\n"));
+}
+
+void Screen::Verdict(bool passed, absl::string_view reason) {
+  if (started_) BlankLine();
+  Paragraph(absl::StrCat(passed ? "Passed: " : "Failed: ", reason), 0,
+            passed ? Style::kGood : Style::kBad);
 }
 
 void Screen::Line(absl::string_view text, Style style) {
@@ -100,32 +98,42 @@ void Screen::Heading(absl::string_view text) {
   Paragraph(text, 0, Style::kBold);
 }
 
-void Screen::Paragraph(absl::string_view text, size_t indent, Style style) {
-  const std::string lines = Wrap("", indent, Printable(text), width_);
+void Screen::AddWrapped(std::string lead, size_t column, absl::string_view text,
+                        Style style) {
+  const std::string lines =
+      Wrap(std::move(lead), column, Printable(text), width_);
   for (const absl::string_view line :
-       absl::StrSplit(lines, '\n', absl::SkipEmpty())) {
-    AddLine(std::string(line), style);
-  }
+       absl::StrSplit(lines, '\n', absl::SkipEmpty()))
+    AddLine(line, style);
+}
+
+void Screen::Paragraph(absl::string_view text, size_t indent, Style style) {
+  AddWrapped("", indent, text, style);
 }
 
 void Screen::Facts(const std::vector<Fact>& facts) {
-  constexpr size_t kColumn = 17;
-  for (const Fact& fact : facts) {
-    out_.Add(Wrap(fact.label + ":", kColumn, Printable(fact.value), width_));
-  }
-  started_ = true;
+  for (const Fact& fact : facts)
+    AddWrapped(fact.label + ":", kFactColumn, fact.value, Style::kPlain);
+}
+
+void Screen::Advice(const Fact& fact) {
+  out_.Add(Wrap(fact.label + ":", kFactColumn, Printable(fact.value), width_));
 }
 
 void Screen::AddRow(const Row& row, const std::vector<size_t>& widths,
-                    Style style) {
+                    Style style, const FunctionLabel* function) {
   std::string line;
   for (size_t i = 0; i < widths.size(); ++i) {
     line.append(2 + widths[i] - row.cells[i].size(), ' ');
     line += row.cells[i];
   }
-  if (!row.cells.back().empty())
-    absl::StrAppend(&line, "  ", Printable(row.cells.back()));
-  if (line.size() > width_) line = Fit(line, width_);
+  const size_t used = line.size() + 2;
+  const std::string text = function != nullptr
+                               ? Name(*function, used)
+                               : CutMiddle(Printable(row.cells.back()),
+                                           width_ - std::min(width_, used));
+  if (!text.empty()) absl::StrAppend(&line, "  ", text);
+  line.resize(std::min(line.size(), width_));
   const size_t first = std::min(line.size(), 2 + widths[0]);
   line.replace(0, first, Paint(row.style, line.substr(0, first)));
   out_.Add(Paint(style, std::move(line)));
@@ -133,15 +141,20 @@ void Screen::AddRow(const Row& row, const std::vector<size_t>& widths,
 }
 
 void Screen::Table(const std::vector<std::string>& header,
-                   const std::vector<Row>& rows) {
+                   const std::vector<Row>& rows,
+                   std::vector<FunctionLabel> functions) {
+  FunctionLabel::TellApart(absl::MakeSpan(functions));
   std::vector<size_t> widths(header.size() - 1);
   for (size_t i = 0; i < widths.size(); ++i) {
     widths[i] = header[i].size();
     for (const Row& row : rows)
       widths[i] = std::max(widths[i], row.cells[i].size());
   }
-  AddRow({header}, widths, Style::kDim);
-  for (const Row& row : rows) AddRow(row, widths, Style::kPlain);
+  AddRow({header}, widths, Style::kDim, nullptr);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    AddRow(rows[i], widths, Style::kPlain,
+           functions.empty() ? nullptr : &functions[i]);
+  }
 }
 
 }  // namespace afdo

@@ -14,7 +14,7 @@ absl::Status WriteStandardOutput(absl::string_view bytes) {
 void StandardOutput::Add(absl::string_view text) {
   constexpr size_t kFull = 128 << 10;
   pending_.append(text.data(), text.size());
-  if (pending_.size() >= kFull) Flush().IgnoreError();
+  if (pending_.size() >= kFull && !held_) Flush().IgnoreError();
 }
 
 absl::Status StandardOutput::Flush() {

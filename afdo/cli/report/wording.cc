@@ -1,10 +1,12 @@
 #include "afdo/cli/report/wording.h"
 
+#include <cmath>
 #include <deque>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "afdo/analysis/inline_graph.h"
 #include "afdo/base/demangle.h"
 #include "gcov_model/llvm_names.h"
 
@@ -31,6 +33,13 @@ std::string SignedPercent(double change) {
   return absl::StrFormat("%+.2f%%", 100 * change);
 }
 
+std::string OverlapText(std::optional<double> overlap, int digits) {
+  if (!overlap) return "-";
+  const double steps = std::pow(10, digits);
+  return absl::StrFormat("%.*f", digits,
+                         std::floor((*overlap + 1e-13) * steps) / steps);
+}
+
 std::string CountAndShare(Count count, WideCount total) {
   return absl::StrCat(count, " (", Percent(Share(count, total)), ")");
 }
@@ -49,10 +58,22 @@ const Definition* Names::DefinitionOf(SymbolId id) const {
   return nullptr;
 }
 
-std::string Names::Label(SymbolId id) const {
-  const Definition* const definition = DefinitionOf(id);
-  return definition == nullptr ? DescribeSymbol(Name(id), File(id))
-                               : DescribeSymbol(Name(id), definition->Place());
+FunctionLabel Names::Label(SymbolId id) const {
+  if (const Definition* definition = DefinitionOf(id))
+    return Label(*definition);
+  return {Name(id), symbols_.name(id), File(id)};
+}
+
+FunctionLabel Names::Label(const Definition& definition) const {
+  return {Name(definition), definition.name, definition.Place()};
+}
+
+double ShareOfMatches(const Profile& profile, const Names& names,
+                      absl::string_view text) {
+  const auto matches = [&](SymbolId id) {
+    return names.Label(id).Contains(text);
+  };
+  return Share(SamplesUnder(profile, matches), SampleCount(profile));
 }
 
 std::vector<Fact> Names::Hint() const {

@@ -1,6 +1,7 @@
 #ifndef AFDO_CLI_REPORT_WORDING_H_
 #define AFDO_CLI_REPORT_WORDING_H_
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,9 @@ namespace afdo {
 // "12.34%", and "+12.34%".
 std::string Percent(double share);
 std::string SignedPercent(double change);
+// "0.8944", or "-" for none. It is rounded down, so that only identical
+// profiles show 1.
+std::string OverlapText(std::optional<double> overlap, int digits = 4);
 // "3 (75.00%)".
 std::string CountAndShare(Count count, WideCount total);
 // "4", or "4.1" with a discriminator.
@@ -36,7 +40,8 @@ class Names {
   // Null unless notes have it.
   const Definition* DefinitionOf(SymbolId id) const;
   // "name", "name (file)" or "name (file:line)".
-  std::string Label(SymbolId id) const;
+  FunctionLabel Label(SymbolId id) const;
+  FunctionLabel Label(const Definition& definition) const;
 
   // What to do if .gcda files have no notes at all.
   std::vector<Fact> Hint() const;
@@ -46,6 +51,11 @@ class Names {
   bool demangle_;
   std::vector<const LoadedProfile*> inputs_;
 };
+
+// The share of `profile` that is in a function with `text` in its label, or
+// inlined into one.
+double ShareOfMatches(const Profile& profile, const Names& names,
+                      absl::string_view text);
 
 // The format, the totals and the hot threshold, but not the path.
 std::vector<Fact> FactsOf(const LoadedProfile& loaded,

@@ -133,7 +133,7 @@ TEST_F(CheckTest, FindsFaultsOfTheFile) {
 TEST_F(CheckTest, ExplainsAndNamesTheRepair) {
   Write("p", Gcov("f\n  1: 5\nf.part.0\n  1: 5\n", Format::kGcov2));
   EXPECT_THAT(Run("afdo_show --check --gcc 14 p").out,
-              AllOf(HasSubstr("p: 1 problem for GCC 14\n"),
+              AllOf(HasSubstr("Failed: p has 1 problem for GCC 14: "),
                     HasSubstr("at its first dot"), HasSubstr("    f.part.0\n"),
                     HasSubstr("  afdo_merge --gcc 14 -o repaired.afdo p\n")));
   EXPECT_EQ(Run("afdo_show --check absent").status, 2);

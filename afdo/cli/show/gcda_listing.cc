@@ -76,15 +76,17 @@ const Definition* TargetOf(const Subject& subject, const CounterKind& kind,
 }
 
 std::string DescribeValues(const Subject& subject, const ValueSite& site,
-                           const CounterKind& kind) {
+                           const CounterKind& kind, const Screen& screen) {
   std::string text = absl::StrCat(site.total, " in all");
   for (const auto [value, count] : site.values) {
     const Definition* const target = TargetOf(subject, kind, value);
-    absl::StrAppend(&text, ", ",
-                    target != nullptr         ? subject.names.Name(*target)
-                    : kind.has_call_targets() ? GcdaFunctionName(value)
-                                              : absl::StrCat(value),
-                    ": ", CountAndShare(count, site.total));
+    absl::StrAppend(
+        &text, ", ",
+        target != nullptr
+            ? screen.Name({subject.names.Name(*target), target->name, ""}, 0)
+        : kind.has_call_targets() ? GcdaFunctionName(value)
+                                  : absl::StrCat(value),
+        ": ", CountAndShare(count, site.total));
   }
   return site.lost ? text + "; some values were dropped" : text;
 }
@@ -96,7 +98,7 @@ void DescribeRecord(const Subject& subject, const GcdaFile& file,
   const Counters counters = file.CountersOf(record);
   if (kind.has_value_sites()) {
     for (const ValueSite& site : ObservedValues(file, record, kind))
-      sites.push_back(DescribeValues(subject, site, kind));
+      sites.push_back(DescribeValues(subject, site, kind, screen));
   } else if (std::ranges::all_of(counters, std::logical_not())) {
     sites.push_back(kind.counter == Counter::kTimeProfile
                         ? DescribeSite(kind.counter, {0})
@@ -254,9 +256,8 @@ void DescribeGcda(const Subject& subject, const GcdaSelection& selection,
     std::string label = GcdaFunctionName(file, *function);
     if (const Definition* known =
             subject.loaded.names.Find(selection.path, label))
-      label = absl::StrCat(
-          DescribeSymbol(subject.names.Name(*known), known->Place()), " ",
-          label);
+      label =
+          absl::StrCat(screen.Name(subject.names.Label(*known), 0), " ", label);
     screen.Paragraph(
         absl::StrFormat("function %s lineno_checksum=%#x cfg_checksum=%#x",
                         label, function->lineno_checksum,

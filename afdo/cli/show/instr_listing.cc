@@ -58,10 +58,11 @@ class InstrListing {
   }
 
   void Describe(const instr::Record& record, Screen& screen) const {
-    screen.Heading(absl::StrCat(
+    const std::string lead = absl::StrCat(
         "function hash=", Hex(record.hash),
-        profile_.IsContextSensitive(record) ? " context-sensitive " : " ",
-        Label(profile_.NameOf(record))));
+        profile_.IsContextSensitive(record) ? " context-sensitive " : " ");
+    screen.Heading(lead +
+                   screen.Name(Label(profile_.NameOf(record)), lead.size()));
     const absl::Span<const Count> counters = profile_.CountersOf(record);
     screen.Paragraph(record.marked
                          ? absl::StrCat("marked as ", MarkOf(counters))
@@ -79,8 +80,13 @@ class InstrListing {
                                     Saturate(total), " in all"),
                        2);
       for (const auto [value, count] : values) {
-        screen.Line(absl::StrCat("    ", CountAndShare(count, total), " ",
-                                 Decode(part, value)));
+        const std::string share =
+            absl::StrCat("    ", CountAndShare(count, total), " ");
+        if (part == instr::kSizes) {
+          screen.Line(share + SizeRange(value));
+        } else {
+          screen.Line(share, Label(instr::NameOfTarget(names_, value)));
+        }
       }
     });
   }
@@ -122,14 +128,16 @@ class InstrListing {
     return subject_.flags.no_demangle ? std::string(name) : Demangle(name);
   }
 
-  std::string Label(absl::string_view stored) const {
+  FunctionLabel Label(absl::string_view stored) const {
     const auto [file, function] = instr::SplitLocalName(stored);
-    return DescribeSymbol(Spell(function), file);
+    return {Spell(function), function, file};
   }
 
   std::string Decode(instr::Part part, uint64_t value) const {
-    return part == instr::kSizes ? SizeRange(value)
-                                 : Label(instr::NameOfTarget(names_, value));
+    if (part == instr::kSizes) return SizeRange(value);
+    const std::string stored = instr::NameOfTarget(names_, value);
+    const auto [file, function] = instr::SplitLocalName(stored);
+    return DescribeSymbol(Spell(function), file);
   }
 
   const Subject& subject_;

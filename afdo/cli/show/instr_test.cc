@@ -87,7 +87,7 @@ TEST_F(InstrShowTest, NamesStayText) {
   EXPECT_EQ(Json("afdo_show --all in")["functions"][0]["symbol"],
             "</script>\x1b[2J");
   EXPECT_THAT(Run("afdo_diff --html - in in").out,
-              AllOf(HasSubstr("x1b[2J"), Not(HasSubstr("</script>\\"))));
+              AllOf(HasSubstr("</html>"), Not(HasSubstr("[2J"))));
 }
 
 TEST_F(InstrShowTest, CheckSaysWhetherAReleaseCanUseTheFile) {

@@ -23,6 +23,10 @@ absl::Status CheckFlags(const ShowFlags& flags) {
       : flags.gcc && !flags.check  ? "--gcc needs --check"
       : flags.llvm && !flags.check ? "--llvm needs --check"
       : flags.min_match && flags.binary.empty() ? "--min-match needs --binary"
+      : flags.quiet && !gates && !exports
+          ? "--quiet needs --check, --binary, --html or --pprof"
+      : gates && !flags.share_of.empty()
+          ? "--share-of cannot be combined with --check or --binary"
       : exports && flags.html == flags.pprof
           ? "--html and --pprof cannot share one output"
       : gates && (flags.lists_functions() || exports)
@@ -101,9 +105,10 @@ constexpr std::array<Lister, kKinds.size()> kListers = {{
 
 absl::Status PrintListing(const Subject& subject, const Lister& lister) {
   if (!subject.flags.json) {
-    Screen screen;
+    Screen screen(subject.flags.all || subject.flags.full_names);
     // No path is printed: git gives a textconv program a temporary file.
-    if (subject.flags.all) AddSummary(subject, true, screen);
+    if (subject.flags.all || subject.matching_share)
+      AddSummary(subject, true, screen);
     return lister.text(subject, screen);
   }
   JsonOutput out(subject.flags.jobs, JsonWriter::kOneLine);
@@ -121,8 +126,11 @@ absl::Status Show(const ShowFlags& flags, LoadedProfile& loaded) {
   const SymbolTable& symbols = loaded.profile.symbols;
   Overview overview = OverviewOf(loaded, symbols.size(), flags.jobs);
   AccountForContexts(loaded.profile, flags.jobs, overview);
-  const Subject subject = {
+  Subject subject = {
       flags, loaded, overview, {symbols, !flags.no_demangle, {&loaded}}};
+  if (!flags.share_of.empty())
+    subject.matching_share =
+        ShareOfMatches(loaded.profile, subject.names, flags.share_of);
   if (!flags.html.empty()) {
     AFDO_RETURN_IF_ERROR(
         WritePage({loaded.path, {{loaded, overview}}, subject.names.Hint()},
@@ -134,7 +142,8 @@ absl::Status Show(const ShowFlags& flags, LoadedProfile& loaded) {
                         !flags.no_demangle, file);
     }));
   }
-  if (flags.html == kStandardStream || flags.pprof == kStandardStream)
+  if (flags.html == kStandardStream || flags.pprof == kStandardStream ||
+      (flags.quiet && !flags.json))
     return absl::OkStatus();
   if (flags.lists_functions()) return PrintListing(subject, lister);
   return flags.json ? PrintOverviewJson(subject) : PrintOverview(subject);

@@ -18,6 +18,7 @@ namespace afdo {
 struct ShowFlags : ReportFlags {
   bool lists_functions() const { return all || !functions.empty(); }
 
+  std::vector<std::string> inputs;
   bool all = false;
   NamePatterns functions;
   bool check = false;
@@ -43,6 +44,7 @@ struct Subject {
   const LoadedProfile& loaded;
   const Overview& overview;
   Names names;
+  std::optional<double> matching_share;  // For --share-of.
 };
 
 // The outcome of --check and --binary, for those that were asked for.

@@ -68,6 +68,8 @@ void AddSummary(const Subject& subject, JsonWriter& json) {
   AddProfileFacts(subject.loaded, overview, overview.hot_threshold(),
                   json.Key("profile").Open('{'))
       .Close('}');
+  if (subject.matching_share)
+    json.Fields("matching_share", *subject.matching_share);
   AddPercentiles(overview.statistics.summary.entries, json.Key("percentiles"));
 }
 

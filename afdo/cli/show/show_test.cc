@@ -198,33 +198,35 @@ TEST_F(ShowTest, NamesStayText) {
       "a\33[2J\n\"\uFFFD");
 }
 
-TEST_F(ShowTest, OnlyATerminalGetsColourAndCutLines) {
+TEST_F(ShowTest, ATerminalGetsColourAndItsOwnWidth) {
   Write("long", Gcov(absl::StrCat(std::string(300, 'x'), "\n  1: 5\n")));
   const auto on_terminal = [&](absl::string_view command) {
     return Out(absl::StrCat("TERM=xterm script -qec 'stty cols 50 -onlcr; ",
                             command, "' /dev/null"));
   };
   EXPECT_THAT(on_terminal("afdo_show long"), HasSubstr("\33[1m"));
-  const std::string plain =
-      on_terminal("export NO_COLOR=1; afdo_show long; afdo_show --all long");
-  EXPECT_THAT(plain, AllOf(Not(HasSubstr("\33")), HasSubstr("xxx...\n")));
+  const std::string plain = on_terminal(
+      "export NO_COLOR=1; afdo_show long; afdo_show --function x long");
+  EXPECT_THAT(plain, AllOf(Not(HasSubstr("\33")), HasSubstr("xxx...xxx")));
   EXPECT_THAT(std::vector<std::string>(absl::StrSplit(plain, '\n')),
               Each(SizeIs(Le(50))));
-  EXPECT_THAT(Out("afdo_show long"), HasSubstr(std::string(300, 'x')));
+  EXPECT_THAT(Out("afdo_show long"), Not(HasSubstr("\33")));
+  EXPECT_THAT(on_terminal("afdo_show --all long"),
+              HasSubstr(std::string(300, 'x')));
 }
 
-TEST_F(ShowTest, ATerminalDropsTemplateArgumentsBeforeItCuts) {
+TEST_F(ShowTest, DropsTemplateArgumentsBeforeItCuts) {
   Write("t",
         "_ZNSt6vectorISsSaISsEE5clearEv:9:0\n 1: "
         "9\n_ZNKSt6vectorISsSaISsEEltEi:8:0\n 1: 8\n_Z1fIiEvv:7:0\n 1: 7\n");
-  EXPECT_THAT(Out("script -qec 'stty cols 68 -onlcr; afdo_show t' /dev/null"),
-              AllOf(HasSubstr("  std::vector<...>::clear()\n"),
-                    HasSubstr("  std::vector<...>::operator<(int) const\n"),
+  EXPECT_THAT(Out("COLUMNS=76 afdo_show t"),
+              AllOf(HasSubstr("  std::vector<...>::clear() #"),
+                    HasSubstr("  std::vector<...>::operator<(int) const #"),
                     HasSubstr("  void f<int>()\n")));
   Write("t", absl::StrCat("N<&X::operator<>::run", std::string(99, 'x'),
                           ":1:0\n 1: 1\n"));
   EXPECT_THAT(Out("script -qec 'stty cols 80; afdo_show t' /dev/null"),
-              HasSubstr("::runx"));
+              HasSubstr("  runx"));
 }
 
 TEST_F(ShowTest, DeepInliningGivesOutputInProportion) {
@@ -248,7 +250,8 @@ TEST_F(ShowTest, LongNamesNeitherFillTheMemoryNorBreakAPipe) {
         .targets[{std::string(300'000, 'x'), ""}] = 1;
   }
   Write("wide", EncodeGcov(profile));
-  EXPECT_EQ(Out("afdo_show --function f wide | cut -c 1-12 | grep -c 'x$'"),
+  EXPECT_EQ(Out("afdo_show --full-names --function f wide | cut -c 1-12 | grep "
+                "-c 'x$'"),
             "100\n");
   const RunResult cut = Run("trap '' PIPE; afdo_show --all wide | head -c 7");
   EXPECT_EQ(cut.out + cut.err, "Format:");

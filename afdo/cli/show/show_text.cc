@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/show/listing.h"
@@ -12,17 +12,19 @@
 namespace afdo {
 namespace {
 
-void AddRanking(absl::string_view title, const std::vector<Ranked>& ranking,
+void AddRanking(absl::string_view title, absl::Span<const Ranked> ranking,
                 const char* unit, const Names& names, Screen& screen) {
   if (ranking.empty()) return;
   std::vector<Row> rows;
-  rows.reserve(ranking.size());
+  std::vector<FunctionLabel> functions;
   for (const Ranked& entry : ranking) {
     rows.push_back({{Percent(entry.share), Percent(entry.cumulative_share),
-                     Grouped(entry.samples), names.Label(entry.symbol)}});
+                     Grouped(entry.samples)}});
+    functions.push_back(names.Label(entry.symbol));
   }
   screen.Heading(title);
-  screen.Table({"share", "cumul.", unit, "function"}, rows);
+  screen.Table({"share", "cumul.", unit, "function"}, rows,
+               std::move(functions));
 }
 
 // The numbers at the start of a line, without a check of size for each.
@@ -59,7 +61,7 @@ class LineStart {
 
 // The name comes last, so that it is what a narrow terminal cuts.
 void PrintRecord(const Listing::Place& place, const Listing& listing,
-                 const Screen& screen, std::string& out) {
+                 const Names& names, const Screen& screen, std::string& out) {
   const Function& function = place.function;
   const Record& record = function.records[place.index];
   LineStart line;
@@ -96,26 +98,29 @@ void PrintRecord(const Listing::Place& place, const Listing& listing,
     if (record.is_vtable()) line.Add(" using ");
   }
   out.append(line.text().data(), line.text().size());
-  if (!record.is_position())
-    screen.AppendFitted(out, line.text().size(),
-                        listing.spelling(record.symbol()));
+  if (!record.is_position()) {
+    // However deep it is inlined, a name still says something.
+    constexpr size_t kShortestName = 24;
+    const size_t used = line.text().size();
+    const std::string& name = listing.spelling(record.symbol());
+    if (used + name.size() <= screen.width()) {
+      out += name;
+    } else {
+      out += screen.Name(names.Label(record.symbol()), used, kShortestName);
+    }
+  }
   out += '\n';
 }
 
-void AddVerdict(const ShowFlags& flags, const Verdict& verdict,
-                Screen& screen) {
-  const std::vector<Problem>& problems = verdict.problems;
-  screen.Paragraph(
-      absl::StrCat(
-          flags.inputs[0], ": ",
-          problems.empty() ? "no problems" : Plural(problems.size(), "problem"),
-          " for ", verdict.compiler),
-      0, problems.empty() ? Style::kGood : Style::kBad);
+void AddProblems(const std::vector<Problem>& problems, size_t length,
+                 Screen& screen) {
   for (const Problem& problem : problems) {
     screen.Heading(problem.id);
     screen.Paragraph(problem.explanation, 2);
-    const size_t shown = std::min(problem.symbols.size(), flags.limit());
-    for (size_t i = 0; i < shown; ++i) screen.Line("    " + problem.symbols[i]);
+    const size_t shown = std::min(problem.symbols.size(), length);
+    // As they are stored, since that is what is wrong with them.
+    for (size_t i = 0; i < shown; ++i)
+      screen.Line("    ", {problem.symbols[i], problem.symbols[i], ""});
     if (shown < problem.symbols.size())
       screen.Paragraph(
           absl::StrCat("and ", problem.symbols.size() - shown, " more"), 4);
@@ -125,9 +130,8 @@ void AddVerdict(const ShowFlags& flags, const Verdict& verdict,
   }
 }
 
-void AddStaleness(const ShowFlags& flags, const Findings& findings,
-                  const Names& names, Screen& screen) {
-  const Staleness& staleness = *findings.staleness;
+void AddStaleness(const ShowFlags& flags, const Staleness& staleness,
+                  size_t length, const Names& names, Screen& screen) {
   screen.Heading(absl::StrCat("Match with ", flags.binary));
   screen.Paragraph(
       absl::StrCat(
@@ -137,13 +141,31 @@ void AddStaleness(const ShowFlags& flags, const Findings& findings,
           Grouped(staleness.matched_functions + staleness.missing_functions),
           ")"),
       2);
-  if (!findings.matches_enough) {
-    screen.Paragraph(
-        absl::StrCat("That is below --min-match ", *flags.min_match), 2,
-        Style::kBad);
-  }
-  AddRanking("Hottest functions that it lacks", staleness.hottest_missing,
+  AddRanking("Hottest functions that it lacks",
+             absl::MakeSpan(staleness.hottest_missing).subspan(0, length),
              "samples", names, screen);
+}
+
+// What each gate found. Empty if there is none.
+std::string ReasonsOf(const ShowFlags& flags, const Findings& findings) {
+  std::vector<std::string> reasons;
+  if (const std::optional<Verdict>& verdict = findings.verdict) {
+    const std::vector<Problem>& problems = verdict->problems;
+    std::string& reason = reasons.emplace_back(absl::StrCat(
+        flags.inputs[0], " has ",
+        problems.empty() ? "no problems" : Plural(problems.size(), "problem"),
+        " for ", verdict->compiler));
+    for (size_t i = 0; i < problems.size(); ++i)
+      absl::StrAppend(&reason, i == 0 ? ": " : ", ", problems[i].id);
+  }
+  if (flags.min_match) {
+    reasons.push_back(
+        absl::StrCat(Percent(findings.staleness->matched_share),
+                     " of the samples match ", flags.binary, ", which is ",
+                     findings.matches_enough ? "at least" : "below",
+                     " --min-match ", *flags.min_match));
+  }
+  return absl::StrJoin(reasons, "; ");
 }
 
 }  // namespace
@@ -151,6 +173,11 @@ void AddStaleness(const ShowFlags& flags, const Findings& findings,
 void AddSummary(const Subject& subject, bool every_percentile, Screen& screen) {
   screen.Facts(FactsOf(subject.loaded, subject.overview));
   screen.Facts(subject.names.Hint());
+  if (subject.matching_share) {
+    screen.Facts({{"Matching", absl::StrCat(Percent(*subject.matching_share),
+                                            " is in functions named with '",
+                                            subject.flags.share_of, "'")}});
+  }
   if (subject.overview.samples == 0) return;
   std::vector<Row> rows;
   for (const auto& [cutoff, hot] :
@@ -168,44 +195,49 @@ void AddSummary(const Subject& subject, bool every_percentile, Screen& screen) {
 
 absl::Status PrintOverview(const Subject& subject) {
   const char* const unit = FactsOf(subject.loaded.kind).unit;
-  Screen screen;
-  screen.Heading(subject.loaded.path);
-  AddSummary(subject, false, screen);
-  AddRanking("Hottest functions", subject.Hottest(&Heat::samples), unit,
-             subject.names, screen);
+  const std::vector<Ranked> whole = subject.Hottest(&Heat::samples);
+  std::vector<Ranked> own;
   if (subject.overview.inlined_bodies != 0 ||
-      subject.loaded.profile.llvm.context_sensitive) {
+      subject.loaded.profile.llvm.context_sensitive)
+    own = subject.Hottest(&Heat::own);
+  return PrintReport(subject.flags, [&](size_t length, Screen& screen) {
+    screen.Heading(subject.loaded.path);
+    AddSummary(subject, false, screen);
+    AddRanking("Hottest functions", absl::MakeSpan(whole).subspan(0, length),
+               unit, subject.names, screen);
     AddRanking("Hottest functions, with inlined copies credited to their own",
-               subject.Hottest(&Heat::own), unit, subject.names, screen);
-  }
-  return screen.Flush();
+               absl::MakeSpan(own).subspan(0, length), unit, subject.names,
+               screen);
+  });
 }
 
 absl::Status ListSampled(const Subject& subject, Screen& screen) {
   AFDO_ASSIGN_OR_RETURN(const Listing listing,
                         Listing::Select(subject, [&](SymbolId id) {
-                          return Printable(subject.names.Label(id));
+                          return screen.Name(subject.names.Label(id), 0);
                         }));
   AFDO_RETURN_IF_ERROR(screen.Flush());
   return listing.Print([&](const Listing::Place& place, std::string& out) {
     if (place.index == 0 && (subject.flags.all || !place.is_first)) out += '\n';
-    PrintRecord(place, listing, screen, out);
+    PrintRecord(place, listing, subject.names, screen, out);
   });
 }
 
 absl::Status PrintFindings(const ShowFlags& flags, const Findings& findings,
                            const Names& names) {
-  Screen screen;
-  if (findings.staleness) AddStaleness(flags, findings, names, screen);
-  if (!findings.verdict) return screen.Flush();
-  if (findings.staleness) screen.BlankLine();
-  AddVerdict(flags, *findings.verdict, screen);
-  const std::string& repair = findings.repair;
-  if (!repair.empty()) screen.Heading("To repair it:");
-  AFDO_RETURN_IF_ERROR(screen.Flush());
-  // Neither cut nor wrapped, so that it can be copied.
-  return WriteStandardOutput(
-      repair.empty() ? "" : absl::StrCat("  ", Printable(repair), "\n"));
+  const std::string reasons = ReasonsOf(flags, findings);
+  return PrintReport(flags, [&](size_t length, Screen& screen) {
+    if (findings.staleness && !(flags.quiet && !reasons.empty()))
+      AddStaleness(flags, *findings.staleness, flags.quiet ? 0 : length, names,
+                   screen);
+    if (findings.verdict && !flags.quiet)
+      AddProblems(findings.verdict->problems, length, screen);
+    if (!findings.repair.empty() && !flags.quiet) {
+      screen.Heading("To repair it:");
+      screen.Command(findings.repair);
+    }
+    if (!reasons.empty()) screen.Verdict(findings.passed(), reasons);
+  });
 }
 
 }  // namespace afdo
