@@ -88,6 +88,9 @@ std::string FunctionLabel::MethodFirst() const {
   const absl::string_view name = LastFrame(name_);
   std::vector<std::string> scopes = NameParts(name).Scopes();
   if (scopes.empty()) return CutMiddle(name, kShortNameSize);
+  if (scopes.size() > 2 && scopes[0] == "std" &&
+      absl::StartsWith(scopes[1], "__"))
+    scopes.erase(scopes.begin() + 1);  // Such as libc++'s "__1".
   // A lambda is known by the function that it is in.
   const auto is_lambda = [&](size_t back) {
     return scopes.size() > back + 1 &&

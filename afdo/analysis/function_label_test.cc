@@ -44,6 +44,7 @@ TEST(FunctionLabel, FindsTheMethod) {
   for (const auto& [name, label] :
        std::vector<std::pair<const char*, const char*>>{
            {"main", "main"},
+           {"std::__1::move(int&)", "move in std"},
            {"a::B<int>::operator<(a::B<int> const&) const", "operator< in B"},
            {"O& a::operator<< <char>(O&, char)", "operator<< in a"},
            {"B::operator->() const &", "operator-> in B"},

@@ -5,11 +5,13 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/analysis/function_shapes.h"
 #include "afdo/analysis/name_parts.h"
 #include "afdo/base/demangle.h"
 #include "afdo/transform/rename.h"
+#include "gcov_model/clone_name.h"
 #include "gcov_model/llvm_names.h"
 
 namespace afdo {
@@ -118,8 +120,11 @@ class Unpaired {
         added_(added.begin(), added.end()),
         pairs_(pairs) {}
 
+  bool IsOpen(SymbolId before, SymbolId after) const {
+    return gone_.contains(before) && added_.contains(after);
+  }
+
   void Pair(RenamedFunction pair) {
-    if (!gone_.contains(pair.before) || !added_.contains(pair.after)) return;
     gone_.erase(pair.before);
     added_.erase(pair.after);
     pairs_.push_back(pair);
@@ -132,7 +137,14 @@ class Unpaired {
   }
 
   // Rust's names have hashes that change with each build, and are not spelled.
-  void PairBySpelling() { PairByKey(Demangle, false); }
+  void PairBySpelling() {
+    PairByKey(
+        [](absl::string_view name) {
+          return absl::StartsWith(name, "_R") ? Demangle(name)
+                                              : std::string(name);
+        },
+        false);
+  }
 
  private:
   // Where just one symbol of each side has the key.
@@ -159,13 +171,20 @@ class Unpaired {
   std::vector<RenamedFunction>& pairs_;
 };
 
-bool HaveOneMethodName(absl::string_view a, absl::string_view b) {
-  const auto method = [](absl::string_view name) {
-    const std::string spelled = Demangle(name);
-    const std::vector<std::string> scopes = NameParts(spelled).Scopes();
-    return scopes.empty() ? spelled : scopes.back();
-  };
-  return method(a) == method(b);
+bool SeemsRenamed(const ShapeMatch& match, const SymbolTable& symbols) {
+  const absl::string_view from = symbols.name(match.before);
+  const absl::string_view to = symbols.name(match.after);
+  const std::string was = Demangle(from);
+  const std::string is = Demangle(to);
+  const std::vector<std::string> old_scopes = NameParts(was).Scopes();
+  const std::vector<std::string> new_scopes = NameParts(is).Scopes();
+  if (old_scopes.empty() || new_scopes.empty()) return match.is_certain;
+  // A C++ template's instances have one shape, as do a class's destructors.
+  if (absl::StartsWith(from, "_Z") && old_scopes == new_scopes &&
+      BeforeFirstDot(from) != BeforeFirstDot(to) &&
+      (was == is || absl::StrContains(was, '<')))
+    return false;
+  return match.is_certain || old_scopes.back() == new_scopes.back();
 }
 
 void PairCallees(const Profile& before, const Profile& after,
@@ -206,9 +225,10 @@ Renaming FindRenamed(const Profile& before, const Profile& after,
   functions.PairByRule(renaming.rule);
   if (renaming.functions.empty()) renaming.rule.clear();
   functions.PairBySpelling();
-  for (const auto [from, to, is_certain] : matches) {
-    if (is_certain || HaveOneMethodName(symbols.name(from), symbols.name(to)))
-      functions.Pair({from, to});
+  for (const ShapeMatch& match : matches) {
+    if (functions.IsOpen(match.before, match.after) &&
+        SeemsRenamed(match, symbols))
+      functions.Pair({match.before, match.after});
   }
   if (renaming.functions.size() == 1 && renaming.rule.empty()) {
     RenamedFunction& only = renaming.functions[0];

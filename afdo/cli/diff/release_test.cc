@@ -168,6 +168,12 @@ TEST_F(ReleaseTest, OnlyALikeShapeOrSpellingIsARenaming) {
       AllOf(HasSubstr("Renamed (1)"), HasSubstr("--rename '^parse$=read'\n")));
   Write("twins", absl::StrCat("read", body, "scan", body));
   EXPECT_EQ(Diff("a twins")["renamed"]["count"], 0);
+  for (const auto& [one, sibling] :
+       {std::pair("_Z1fIiEvv", "_Z1fIlEvv"), {"_ZN1BD0Ev", "_ZN1BD2Ev"}}) {
+    Write("one", one + body);
+    Write("sibling", sibling + body);
+    EXPECT_EQ(Diff("one sibling")["renamed"]["count"], 0) << one;
+  }
   Write("old", "_RNvCs1234_3app4main:1:1\n 1: 5\n");
   Write("new", "_RNvCs5678_3app4main:1:1\n 2: 5\n");
   EXPECT_EQ(Diff("old new")["renamed"]["count"], 1);
