@@ -51,7 +51,7 @@ std::string HowToJoin(const DiffReport& report) {
   constexpr size_t kLongestRule = 100;
   const Renaming& renamed = report.comparison.renamed;
   const std::string& saved = report.flags.save_renames;
-  const std::string by_file =
+  std::string by_file =
       saved.empty() ? "--rename-file FILE, after --save-renames FILE here"
                     : "--rename-file " + ShellWord(saved);
   const size_t others =
