@@ -22,19 +22,33 @@ absl::Status Rename(const CompareOptions& options, int jobs,
   return RenameByRules(loaded.profile, options.rename_rules, jobs);
 }
 
+absl::StatusOr<InputSet> FindProfiles(const std::vector<MergeInput>& arguments,
+                                      const CompareOptions& options) {
+  // Only a lone directory of runs has nothing else to be compared with.
+  absl::StatusOr<InputSet> found =
+      FindInputs(arguments, {.jobs = options.jobs,
+                             .failure_mode = options.failure_mode,
+                             .recordings = options.recordings,
+                             .keep_paths = arguments.size() > 1});
+  if (found.ok() || arguments.size() == 1) return found;
+  // A merge would lose the other profiles in a build directory, and refuses it.
+  // A comparison of trees loses nothing.
+  InputSet trees = {.kind = Kind::kGcda};
+  for (const MergeInput& argument : arguments) {
+    trees.sources.push_back(Source::Of(argument.path, *trees.context));
+    if (trees.sources.back().kind() != Kind::kGcda) return found;
+    trees.reports.push_back({argument.path, argument.weight});
+  }
+  return trees;
+}
+
 }  // namespace
 
 absl::StatusOr<ComparedInputs> ComparedInputs::Find(
     const std::vector<MergeInput>& arguments, const CompareOptions& options) {
   ComparedInputs found;
   found.options_ = options;
-  // Only a lone directory of runs has nothing else to be compared with.
-  AFDO_ASSIGN_OR_RETURN(
-      found.inputs_,
-      FindInputs(arguments, {.jobs = options.jobs,
-                             .failure_mode = options.failure_mode,
-                             .recordings = options.recordings,
-                             .keep_paths = arguments.size() > 1}));
+  AFDO_ASSIGN_OR_RETURN(found.inputs_, FindProfiles(arguments, options));
   const std::vector<InputReport>& reports = found.reports();
   if (reports.size() < 2)
     return absl::InvalidArgumentError("name at least two profiles to compare");

@@ -247,6 +247,11 @@ TEST_F(DiffTest, ComparesGcdaTrees) {
   EXPECT_LT(Diff("t/a t/b")["overlap"]["by_position"], 0.9);
   EXPECT_THAT(Run("afdo_diff t/a t/b").out, HasSubstr("  in indirect call "));
   EXPECT_EQ(Diff("t/a t/b t/aa --html page")["inputs"][0]["path"], "t/b");
+  ASSERT_THAT(Run("mkdir runs; cp -RL t/a t/b t/aa runs; cp -RL t/a build;"
+                  "chmod -R u+w runs build; cp a build/old.afdo"),
+              Succeeds());
+  EXPECT_EQ(Diff("runs")["inputs"][0]["path"], "runs/b");
+  EXPECT_EQ(Diff("build t/a")["overlap"]["by_position"], 1);
   EXPECT_THAT(Run("afdo_diff t/a a").err,
               HasSubstr("a: this is a sampled profile, which cannot be mixed"));
 }

@@ -52,7 +52,7 @@ std::string HowToJoin(const DiffReport& report) {
   const Renaming& renamed = report.comparison.renamed;
   const std::string& saved = report.flags.save_renames;
   std::string by_file =
-      saved.empty() ? "--rename-file FILE, after --save-renames FILE here"
+      saved.empty() ? "--rename-file FILE, which --save-renames FILE writes"
                     : "--rename-file " + ShellWord(saved);
   const size_t others =
       std::ranges::count(renamed.functions, false, &RenamedFunction::by_rule);

@@ -60,13 +60,15 @@ OptionSetter SetSizeLimit(std::optional<uint64_t>& limit) {
     const size_t digits = std::min(size.find_first_of("kmgb"), size.size());
     const std::optional<double> unit = BytesOfUnit(size.substr(digits));
     double number = 0;
-    if (!unit || !absl::SimpleAtod(size.substr(0, digits), &number) ||
-        !(number == 0 || (number * *unit >= 1 && number * *unit < 0x1p62)) ||
-        (unit == 1 && number != std::floor(number))) {
+    const bool parsed =
+        unit && absl::SimpleAtod(size.substr(0, digits), &number);
+    const double bytes = number * unit.value_or(0);
+    const bool in_range = bytes == 0 || (bytes >= 1 && bytes < 0x1p62);
+    if (!parsed || !in_range || (unit == 1 && bytes != std::floor(bytes))) {
       return absl::InvalidArgumentError(absl::StrCat(
           "'", text, "' is not a size such as 614400, 600K or 1.5M"));
     }
-    if (number != 0) Tighten(limit, static_cast<uint64_t>(number * *unit));
+    if (bytes != 0) Tighten(limit, static_cast<uint64_t>(bytes));
     return absl::OkStatus();
   };
 }

@@ -227,7 +227,7 @@ absl::Status PrintFindings(const ShowFlags& flags, const Findings& findings,
                            const Names& names) {
   const std::string reasons = ReasonsOf(flags, findings);
   return PrintReport(flags, [&](size_t length, Screen& screen) {
-    if (findings.staleness && !(flags.quiet && !reasons.empty()))
+    if (findings.staleness && (!flags.quiet || reasons.empty()))
       AddStaleness(flags, *findings.staleness, flags.quiet ? 0 : length, names,
                    screen);
     if (findings.verdict && !flags.quiet)
