@@ -41,7 +41,7 @@ struct Instruction {
 };
 
 // Capstone, behind a cache. It serves one thread.
-class Decoder {
+class alignas(64) Decoder {
  public:
   explicit Decoder(Machine machine);
   Decoder(const Decoder&) = delete;

@@ -101,9 +101,13 @@ absl::StatusOr<Symbolized> RecordingSum::Take(const GroupKey& key,
       Symbolized result,
       Symbolize(*group.program, std::exchange(group.sum, {}).Finish(),
                 key.has_branch_stacks, options_.jobs));
-  group.functions = result.profile.functions.size();
-  group.samples =
-      static_cast<double>(SampleCount(result.profile)) / ToDouble(size);
+  WideCount samples = 0;
+  group.functions = 0;
+  for (const Profile& part : result.parts) {
+    group.functions += part.functions.size();
+    samples += SampleCount(part);
+  }
+  group.samples = static_cast<double>(samples) / ToDouble(size);
   return result;
 }
 
@@ -190,7 +194,8 @@ absl::StatusOr<std::set<Producer>> RecordingSum::Finish(
                           Weight::FromDouble(surveyed == 0 || group.samples == 0
                                                  ? 1
                                                  : surveyed / group.samples));
-    AFDO_RETURN_IF_ERROR(sum.Append(key.program, term.profile, weight));
+    for (const Profile& part : term.parts)
+      AFDO_RETURN_IF_ERROR(sum.Append(key.program, part, weight));
     producers.insert(term.producer);
     warnings_.insert(term.warnings.begin(), term.warnings.end());
   }

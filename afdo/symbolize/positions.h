@@ -13,7 +13,7 @@ namespace afdo {
 
 // Turns the counts of instructions into those of source positions, for one
 // thread.
-class PositionFinder {
+class alignas(64) PositionFinder {
  public:
   // With `flow_sensitive`, LLVM's discriminators are kept whole.
   PositionFinder(CodeSet& codes, int worker, bool flow_sensitive,

@@ -2,14 +2,13 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_format.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/symbolize/executions.h"
 #include "afdo/symbolize/positions.h"
-#include "gcov_model/llvm_names.h"
 
 namespace afdo {
 namespace {
@@ -61,6 +60,62 @@ void WarnIfFewSamples(const Program& program, const AddressCounts& counts,
       program.path(), Grouped(samples)));
 }
 
+// How many instructions ran.
+struct Runs {
+  WideCount all = 0;
+  std::map<Producer, WideCount> described;
+};
+
+// Threads would wait for each other at one table of symbols.
+Runs AddFunctions(const AddressCounts& counts, CodeSet& codes,
+                  bool flow_sensitive, std::vector<Profile>& parts) {
+  std::vector<PositionFinder> finders;
+  finders.reserve(parts.size());
+  for (Profile& part : parts)
+    finders.emplace_back(codes, finders.size(), flow_sensitive, part.symbols);
+  std::vector<std::pair<WideCount, bool>> outcomes(codes.size());
+  ParallelFor(codes.size(), codes.jobs(), [&](size_t i, int worker) {
+    const Code& code = codes[i];
+    std::optional<Function> function = finders[worker].FunctionOf(code);
+    outcomes[i] = {
+        std::accumulate(code.counts.begin(), code.counts.end(), WideCount{0}),
+        function && !HasOnlyZeros(*function)};
+    if (!outcomes[i].second) return;
+    if (codes.info().ProducerOf(*code.routine).compiler == Compiler::kGcc)
+      function->timestamp = FirstTime(counts, *code.routine);
+    parts[worker].functions.push_back(*std::move(function));
+  });
+  Runs runs;
+  for (size_t i = 0; i < codes.size(); ++i) {
+    const auto [count, is_described] = outcomes[i];
+    runs.all += count;
+    if (is_described)
+      runs.described[codes.info().ProducerOf(*codes[i].routine)] += count;
+  }
+  return runs;
+}
+
+void WarnOfOtherCode(const Program& program, const Runs& runs,
+                     const Coverage& coverage, Symbolized& result) {
+  WideCount described = 0;
+  for (const auto& [producer, count] : runs.described) {
+    described += count;
+    if (producer == result.producer || Share(count, runs.all) < kNotable)
+      continue;
+    result.warnings.push_back(absl::StrFormat(
+        "%s is taken as built by %s, but %.0f%% of what ran was built by %s",
+        program.path(), result.producer.Name(), 100 * Share(count, runs.all),
+        producer.Name()));
+  }
+  const double lost = 1 - (1 - coverage.undescribed) *
+                              (1 - Share(runs.all - described, runs.all));
+  if (lost < kNotable) return;
+  result.warnings.push_back(absl::StrFormat(
+      "%s: %.0f%% of its samples are in code with no debug information from a "
+      "compiler; if that code is yours, %s",
+      program.path(), 100 * lost, kHowToBuild));
+}
+
 }  // namespace
 
 absl::StatusOr<Symbolized> Symbolize(const Program& program,
@@ -71,69 +126,29 @@ absl::StatusOr<Symbolized> Symbolize(const Program& program,
   CodeSet codes(*info, jobs);
   const Coverage coverage =
       (has_branch_stacks ? CountExecutions : EstimateExecutions)(counts, codes);
-
   AFDO_RETURN_IF_ERROR(CheckBuild(counts, codes));
 
-  Symbolized result;
-  Profile& profile = result.profile;
+  Symbolized result = {std::vector<Profile>(jobs)};
   const bool flow_sensitive =
       program.AddressOfSymbol("__llvm_fs_discriminator__").has_value();
-  std::vector<PositionFinder> finders;
-  finders.reserve(jobs);
-  for (int worker = 0; worker < jobs; ++worker)
-    finders.emplace_back(codes, worker, flow_sensitive, profile.symbols);
-  std::vector<std::optional<Function>> functions(codes.size());
-  std::vector<WideCount> runs(codes.size());
-  ParallelFor(codes.size(), jobs, [&](size_t i, int worker) {
-    functions[i] = finders[worker].FunctionOf(codes[i]);
-    for (const Count count : codes[i].counts) runs[i] += count;
-  });
+  const Runs runs = AddFunctions(counts, codes, flow_sensitive, result.parts);
   AFDO_RETURN_IF_ERROR(info->status());
-
-  std::map<Producer, WideCount> by_producer;
-  WideCount all = 0;
-  WideCount described = 0;
-  for (size_t i = 0; i < codes.size(); ++i) {
-    all += runs[i];
-    if (!functions[i] || HasOnlyZeros(*functions[i])) continue;
-    const Producer producer = info->ProducerOf(*codes[i].routine);
-    by_producer[producer] += runs[i];
-    described += runs[i];
-    if (producer.compiler == Compiler::kGcc)
-      functions[i]->timestamp = FirstTime(counts, *codes[i].routine);
-    profile.llvm.unique_suffixes |= absl::StrContains(
-        profile.symbols.name(functions[i]->symbol()), kUniqueSuffix);
-    profile.functions.push_back(*std::move(functions[i]));
-  }
-  if (profile.functions.empty()) {
+  if (runs.described.empty()) {
     return absl::NotFoundError(absl::StrCat(
         program.path(),
         ": its debug information describes no function that was sampled; ",
         kHowToBuild));
   }
-  result.producer = std::ranges::max_element(by_producer, {}, [](auto entry) {
-                      return entry.second;
-                    })->first;
-  profile.compiler = result.producer.compiler;
-  profile.llvm.flow_sensitive_discriminators =
-      flow_sensitive && profile.compiler == Compiler::kLlvm;
-
-  for (const auto& [producer, count] : by_producer) {
-    if (producer == result.producer || Share(count, described) < kNotable)
-      continue;
-    result.warnings.push_back(absl::StrFormat(
-        "%s is taken as built by %s, but %.0f%% of what ran was built by %s",
-        program.path(), result.producer.Name(), 100 * Share(count, described),
-        producer.Name()));
+  result.producer =
+      std::ranges::max_element(runs.described, {}, [](auto entry) {
+        return entry.second;
+      })->first;
+  for (Profile& part : result.parts) {
+    part.compiler = result.producer.compiler;
+    part.llvm.flow_sensitive_discriminators =
+        flow_sensitive && part.compiler == Compiler::kLlvm;
   }
-  if (const double lost =
-          1 - (1 - coverage.undescribed) * Share(described, all);
-      lost >= kNotable) {
-    result.warnings.push_back(absl::StrFormat(
-        "%s: %.0f%% of its samples are in code with no debug information from "
-        "a compiler; if that code is yours, %s",
-        program.path(), 100 * lost, kHowToBuild));
-  }
+  WarnOfOtherCode(program, runs, coverage, result);
   if (!has_branch_stacks)
     WarnIfFewSamples(program, counts, coverage, result.warnings);
   return result;

@@ -13,9 +13,9 @@
 namespace afdo {
 
 struct Symbolized {
-  // It is for a sum: each clone is a function of its own, under the name of its
-  // original, and records may repeat.
-  Profile profile;
+  // They are to be added up: each clone is a function of its own, under the
+  // name of its original, and records may repeat. Each thread makes one.
+  std::vector<Profile> parts;
   Producer producer;  // Of most of the code that ran.
   std::vector<std::string> warnings;
 };
