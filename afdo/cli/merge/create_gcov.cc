@@ -64,10 +64,9 @@ absl::Status TranslateCreateGcov(MergeFlags& flags) {
   if (!IsCreator(flags)) return absl::OkStatus();
   MergeRequest& request = flags.request;
   if (request.inputs.empty()) request.inputs.push_back({.path = "perf.data"});
-  // GCC's Makefiles ask each recording for each of their compilers.
-  request.allow_empty = request.options.recordings.allow_absence =
-      IsCalled(flags, "create_gcov");
   if (IsCalled(flags, "create_gcov")) {
+    // GCC's Makefiles ask each recording for each of their compilers.
+    request.allow_empty = request.options.recordings.allow_absence = true;
     if (request.output.empty()) request.output = "fbdata.afdo";
     return ChooseCompiler(Compiler::kGcc, request.format);
   }
