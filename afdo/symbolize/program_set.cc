@@ -197,9 +197,10 @@ absl::Status ProgramSet::AddPart(const File& file, RecordedBinary& binary,
         "--buildid-mmap"));
   }
   AFDO_ASSIGN_OR_RETURN(const Program* program, Open(file));
-  std::optional<uint64_t> anchor;
-  if (!binary.anchor.empty() &&
-      !(anchor = program->AddressOfSymbol(binary.anchor)))
+  const bool is_kernel = !binary.anchor.empty();
+  const std::optional<uint64_t> anchor =
+      is_kernel ? program->AddressOfSymbol(binary.anchor) : std::nullopt;
+  if (is_kernel && !anchor)
     return program->code().Error("it lacks the kernel's symbol " +
                                  binary.anchor);
   Attribution::Part part = {program, {}, binary.samples};
