@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "afdo/base/parallel.h"
 #include "afdo/cli/common/program.h"
 
 namespace afdo {
@@ -39,5 +40,7 @@ void TuneHeap() {
   use_huge_pages(boundary(512 << 10), boundary(18 << 20));
   use_huge_pages(boundary(48 << 20), end);
 }
+
+void GiveEachThreadAHeap() { mallopt(M_ARENA_MAX, kMaxJobs); }
 
 }  // namespace afdo
