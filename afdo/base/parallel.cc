@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <atomic>
@@ -93,11 +94,23 @@ struct Loop {
   absl::Status error;
 };
 
+// Under a limit on addresses, threads' stacks must leave most to the work.
+int ThreadsThatFit(int wanted) {
+  rlimit addresses = {};
+  if (getrlimit(RLIMIT_AS, &addresses) != 0) return wanted;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  size_t stack = 1;
+  pthread_attr_getstacksize(&attributes, &stack);
+  pthread_attr_destroy(&attributes);
+  return std::min<rlim_t>(wanted, 1 + addresses.rlim_cur / 4 / stack);
+}
+
 // An idle thread ends after a moment, since it is quicker to start one on a
 // free processor than to wake one.
 class Pool {
  public:
-  explicit Pool(int size) : size_(size) { current = this; }
+  explicit Pool(int size) : size_(ThreadsThatFit(size)) { current = this; }
   ~Pool() {
     current = nullptr;
     const Lock lock(mutex_);

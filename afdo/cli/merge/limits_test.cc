@@ -318,8 +318,11 @@ TEST_F(LimitsTest, RunningOutOfMemoryIsAMessage) {
       ExpectRefused(bad, reader, "in /dev/zero", true, 100);
   }
   Write("a", Gcov("f\n 1: 1"));
-  EXPECT_THAT(RunCapped("afdo_merge -j 64 -o out $(yes a | head -n 16)", 100),
-              Succeeds());
+  // Each cap leaves another remainder after whole stacks.
+  for (const int cap : {100, 102, 104, 106}) {
+    EXPECT_THAT(RunCapped("afdo_merge -j 64 -o out $(yes a | head -n 16)", cap),
+                Succeeds());
+  }
 }
 
 TEST_F(LimitsTest, TakesHugeNamesWithAnyBytes) {
