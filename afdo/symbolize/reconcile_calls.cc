@@ -4,8 +4,7 @@
 
 // Each factor hangs between springs: one to 1, one to where the function's
 // entries equal its calls, and one for each function that it calls. The
-// constants were fitted to the programs that docs/performance.md names, and
-// halving or doubling any of them changes little.
+// constants were fitted to the programs that docs/performance.md marks.
 
 namespace afdo {
 namespace {
