@@ -170,7 +170,7 @@ TEST(GcovReader, NamesThePlaceAndTheCause) {
 TEST(GcovReader, SaysWhatAWrongFileIs) {
   EXPECT_THAT(Parse(""), FailsWith("the file is empty"));
   EXPECT_THAT(Parse(std::string("oncg*22B\0", 9)), FailsWith(".gcno file"));
-  EXPECT_THAT(Parse("PERFILE2h"), FailsWith("perf.data"));
+  EXPECT_THAT(Parse("PERFILE2h"), FailsWith("this is a recording"));
   EXPECT_THAT(Parse("\177ELF\2\1"), FailsWith("ELF program"));
 }
 
