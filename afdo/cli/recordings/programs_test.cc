@@ -75,8 +75,7 @@ TEST_F(ProgramsTest, EachWayToBuild) {
         "clang -gdwarf-4", "clang -gdwarf-5 -fuse-ld=lld",
         "clang -g -flto=thin -fuse-ld=lld -Wl,--build-id",
         "clang -gline-tables-only -fdebug-info-for-profiling",
-        "clang -g --target=aarch64-linux-gnu -nostdlib -fuse-ld=lld "
-        "-Wl,-e,main"}) {
+        "clang -g --target=aarch64-linux -nostdlib -fuse-ld=lld -Wl,-e,main"}) {
     SCOPED_TRACE(build);
     ASSERT_THAT(Run(absl::StrCat(build, " -O2 -o p p.c")), Succeeds());
     Record("p");

@@ -86,7 +86,7 @@ absl::StatusOr<std::string> ChooseEvent(const std::vector<Event>& events,
   std::map<std::string, std::pair<Fitness, Count>> ranks;
   for (const Event& event : events) {
     if (event.samples == 0) continue;
-    const std::string name = event.Name();
+    std::string name = event.Name();
     if (!wanted.empty() &&
         (absl::EqualsIgnoreCase(wanted, name) ||
          absl::EqualsIgnoreCase(wanted, event.recorded_name)))

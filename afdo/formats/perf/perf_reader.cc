@@ -17,7 +17,7 @@ namespace {
 constexpr absl::string_view kMagic = "PERFILE2";
 constexpr absl::string_view kSwappedMagic = "2ELIFREP";
 constexpr uint64_t kPipeHeaderSize = 16;
-constexpr uint64_t kLargestHeaders = 256 << 20;
+constexpr uint64_t kMostIdBytes = 256 << 20;
 
 struct Section {
   uint64_t end() const { return SaturatingAdd(offset, size); }
@@ -151,7 +151,8 @@ class Reader {
                                    entry.size() - sizeof(Section));
       const auto place =
           ByteCursor(entry.substr(attributes.size())).Read<Section>();
-      if ((id_bytes_ = SaturatingAdd(id_bytes_, place.size)) > kLargestHeaders)
+      id_bytes_ = SaturatingAdd(id_bytes_, place.size);
+      if (id_bytes_ > kMostIdBytes)
         return input_.Error(offset, "damaged: an event has too many ids");
       AFDO_ASSIGN_OR_RETURN(const absl::string_view ids, part(place));
       AFDO_RETURN_IF_ERROR(At(offset, records_.AddEvent(attributes, ids)));
