@@ -87,7 +87,7 @@ absl::Status AddNotes(const Source& source, const std::string& directory,
   return absl::OkStatus();
 }
 
-std::string FileName(const std::string& path) {
+std::string DescribeFile(const std::string& path) {
   return path.empty() ? "this file" : path;
 }
 
@@ -108,7 +108,7 @@ Problem FindOtherReleases(const GcdaTree& tree, std::optional<int> gcc) {
   for (const auto& [path, file] : tree) {
     if (file.header.Compiler() == wanted) continue;
     problem.symbols.push_back(
-        absl::StrCat(FileName(path), " (", file.header.Compiler(), ")"));
+        absl::StrCat(DescribeFile(path), " (", file.header.Compiler(), ")"));
   }
   return problem;
 }
@@ -118,7 +118,7 @@ Problem FindMissingSummaries(const GcdaTree& tree) {
                      "GCC takes its hot threshold from a .gcda file's summary, "
                      "which is missing"};
   for (const auto& [path, file] : tree) {
-    if (file.summaries.empty()) problem.symbols.push_back(FileName(path));
+    if (file.summaries.empty()) problem.symbols.push_back(DescribeFile(path));
   }
   return problem;
 }

@@ -3,6 +3,8 @@
 
 #include <string>
 
+#include "absl/strings/string_view.h"
+
 // Where a path leads.
 
 namespace afdo {
@@ -16,6 +18,11 @@ std::string RealPath(const std::string& path);
 
 // "." for a bare name.
 std::string DirectoryOf(const std::string& path);
+
+// What follows the last slash.
+inline absl::string_view FileName(absl::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
 
 // Whether `path` is standard input or another descriptor of ours, and was
 // opened as the file `name`, which has been replaced since.

@@ -15,10 +15,6 @@
 namespace afdo {
 namespace {
 
-absl::string_view FileName(absl::string_view path) {
-  return path.substr(path.rfind('/') + 1);
-}
-
 std::string DescribeId(absl::string_view id) {
   return id.empty() ? "no build ID" : "build ID " + absl::BytesToHexString(id);
 }
@@ -75,21 +71,42 @@ size_t Relocate(const Program& program, std::optional<uint64_t> anchor,
   return strays;
 }
 
-// Without a build ID, the code itself must show that it is what ran.
-absl::Status CheckFit(const Program& program, const Hits& hits, size_t strays) {
+// At most `most` of the addresses that ran, spread evenly over them.
+std::vector<uint64_t> AddressesThatRan(const Hits& hits, size_t most) {
   std::vector<uint64_t> addresses;
   addresses.reserve(hits.addresses.size() + hits.ranges.size());
   for (const auto& [address, samples] : hits.addresses)
     addresses.push_back(address);
   for (const auto& [range, count] : hits.ranges)
     addresses.push_back(range.first);
+  if (addresses.size() <= most) return addresses;
+  std::ranges::sort(addresses);
+  for (size_t i = 0; i < most; ++i)
+    addresses[i] = addresses[i * addresses.size() / most];
+  addresses.resize(most);
+  return addresses;
+}
+
+// The code itself must show that it is what ran. Without a build ID nothing
+// else does, so only assembly code with data among its instructions is excused.
+// With one, the doubt is only that perf takes it from the file that has the
+// path when it stops, and a few addresses settle that.
+absl::Status CheckBuild(const Program& program, const Hits& hits, size_t strays,
+                        bool has_build_id) {
+  constexpr size_t kFewAddresses = 64;
+  const std::vector<uint64_t> addresses =
+      AddressesThatRan(hits, has_build_id ? kFewAddresses : SIZE_MAX);
+  if (has_build_id) strays = 0;
   const size_t misfits = strays + program.CountMisfits(addresses);
-  // Assembly code may have data among its instructions.
-  if (misfits <= (strays + addresses.size()) / 100) return absl::OkStatus();
+  const size_t checked = strays + addresses.size();
+  // A kernel patches its own code.
+  if (misfits <= checked / (has_build_id ? 5 : 100)) return absl::OkStatus();
   return absl::FailedPreconditionError(absl::StrCat(
       "it is of another build than ", program.path(), ": ", Grouped(misfits),
-      " of its ", Grouped(strays + addresses.size()),
-      " addresses are not at an instruction there"));
+      " of ", Grouped(checked), " addresses are not at an instruction there",
+      has_build_id ? ", so that was replaced while perf ran; record with "
+                     "--buildid-mmap"
+                   : ""));
 }
 
 }  // namespace
@@ -107,11 +124,28 @@ absl::Status ProgramSet::AddDirectory(const std::string& path) {
   const size_t old_size = files_.size();
   for (const std::string& name : names) {
     absl::StatusOr<File> file = Describe(JoinPath(path, name), false);
-    if (file.ok()) files_.push_back(*std::move(file));
+    if (file.ok()) {
+      files_.push_back(*std::move(file));
+    } else if (!absl::IsInvalidArgument(file.status()) &&
+               !absl::IsNotFound(file.status())) {
+      // Neither another sort of file nor a link to nothing, so it may be one.
+      unopened_.emplace_back(file.status().message());
+    }
   }
   if (files_.size() != old_size) return absl::OkStatus();
-  return absl::NotFoundError(path +
-                             ": the directory holds no ELF program or library");
+  return absl::NotFoundError(
+      absl::StrCat(path, ": the directory holds no ELF program or library",
+                   unopened_.empty() ? "" : "; ", DescribeUnopened()));
+}
+
+std::string ProgramSet::DescribeUnopened() const {
+  if (unopened_.empty()) return "";
+  return absl::StrCat(
+      "left out ", unopened_[0],
+      unopened_.size() == 1
+          ? ""
+          : absl::StrCat(", and ", Plural(unopened_.size() - 1, "more file"),
+                         " that cannot be opened"));
 }
 
 absl::StatusOr<std::unique_ptr<ProgramSet>> ProgramSet::Of(
@@ -206,13 +240,13 @@ absl::Status ProgramSet::AddPart(const File& file, RecordedBinary& binary,
   Attribution::Part part = {program, {}, binary.samples};
   const size_t strays =
       Relocate(*program, anchor, std::exchange(binary.hits, {}), part.hits);
-  if (binary.build_id.empty()) {
-    AFDO_RETURN_IF_ERROR(CheckFit(*program, part.hits, strays));
-    if (program->machine() == Machine::kArm && !binary.path.empty()) {
-      result.warnings.push_back(absl::StrCat(
-          "a recording has no build ID, so only its path shows that it is of ",
-          program->path(), "; record with --buildid-mmap"));
-    }
+  const bool has_build_id = !binary.build_id.empty();
+  AFDO_RETURN_IF_ERROR(CheckBuild(*program, part.hits, strays, has_build_id));
+  if (!has_build_id && program->machine() == Machine::kArm &&
+      !binary.path.empty()) {
+    result.warnings.push_back(absl::StrCat(
+        "a recording has no build ID, so only its path shows that it is of ",
+        program->path(), "; record with --buildid-mmap"));
   }
   if (!part.hits.empty()) result.parts.push_back(std::move(part));
   return absl::OkStatus();
@@ -263,7 +297,8 @@ absl::Status ProgramSet::Absence(const Recording& recording,
   result.absence = absl::NotFoundError(
       absl::StrCat("no sample is in ",
                    files_.size() == 1 ? files_[0].path : "any of the programs",
-                   "; ", ListBinaries(recording)));
+                   "; ", ListBinaries(recording), unopened_.empty() ? "" : "; ",
+                   DescribeUnopened()));
   return absl::OkStatus();
 }
 
@@ -271,6 +306,7 @@ absl::StatusOr<Attribution> ProgramSet::Attribute(Recording& recording) {
   Attribution result;
   if (uses_commands_)
     AFDO_RETURN_IF_ERROR(AttributeToCommand(recording, result));
+  if (!unopened_.empty()) result.warnings.push_back(DescribeUnopened());
   absl::Status unusable;
   for (RecordedBinary& binary : recording.binaries) {
     AFDO_ASSIGN_OR_RETURN(const File* file, Match(binary));

@@ -52,6 +52,7 @@ class ProgramSet {
 
   static absl::StatusOr<File> Describe(const std::string& path, bool is_named);
   absl::Status AddDirectory(const std::string& path);
+  std::string DescribeUnopened() const;
   absl::StatusOr<const Program*> Open(const File& file);
   absl::StatusOr<const File*> Match(const RecordedBinary& binary) const;
   absl::Status AddPart(const File& file, RecordedBinary& binary,
@@ -62,6 +63,7 @@ class ProgramSet {
   bool uses_commands_ = false;
   std::vector<File> files_;  // Those with code, the better of a build first.
   std::multimap<std::string, std::string> debug_files_;  // By build ID.
+  std::vector<std::string> unopened_;  // The errors of files in directories.
   std::mutex mutex_;
   std::map<std::string, absl::StatusOr<std::unique_ptr<Program>>> opened_;
 };

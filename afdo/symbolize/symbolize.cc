@@ -25,27 +25,6 @@ uint64_t FirstTime(const AddressCounts& counts, const Routine& routine) {
   return time;
 }
 
-// perf takes a build ID from the file that has the path when it stops. A kernel
-// patches its own code, so a few misfits mean nothing.
-absl::Status CheckBuild(const AddressCounts& counts, CodeSet& codes) {
-  size_t misfits = 0;
-  for (size_t i = 0; i < codes.size(); ++i) {
-    const Code& code = codes[i];
-    for (const AddressRange& part : code.routine->ranges) {
-      for (const auto& [address, sum] :
-           counts.AddressesIn(part.begin, part.end)) {
-        const std::optional<uint32_t> at = code.IndexOf(address);
-        misfits += at && code.instructions[*at].address != address;
-      }
-    }
-  }
-  if (misfits <= counts.addresses.size() / 10) return absl::OkStatus();
-  return codes.info().program().code().Error(absl::StrFormat(
-      "%s of %s sampled addresses are not at an instruction, so it was "
-      "replaced while perf ran; record with --buildid-mmap",
-      Grouped(misfits), Grouped(counts.addresses.size())));
-}
-
 void WarnIfFewSamples(const Program& program, const AddressCounts& counts,
                       const Coverage& coverage,
                       std::vector<std::string>& warnings) {
@@ -126,7 +105,6 @@ absl::StatusOr<Symbolized> Symbolize(const Program& program,
   CodeSet codes(*info, jobs);
   const Coverage coverage =
       (has_branch_stacks ? CountExecutions : EstimateExecutions)(counts, codes);
-  AFDO_RETURN_IF_ERROR(CheckBuild(counts, codes));
 
   Symbolized result = {std::vector<Profile>(jobs)};
   const bool flow_sensitive =

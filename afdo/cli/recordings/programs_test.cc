@@ -13,6 +13,7 @@ using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::Key;
+using ::testing::Not;
 using ::testing::Pair;
 
 constexpr absl::string_view kSource = R"(volatile int a, b;
@@ -127,6 +128,22 @@ TEST_F(ProgramsTest, ADirectoryStandsForItsPrograms) {
   ExpectTheProfile("--program d");
 }
 
+TEST_F(ProgramsTest, AFileOfADirectoryThatCannotBeOpenedIsNamed) {
+  // Unlike permissions, a loop of links stops root too.
+  ASSERT_THAT(Run("mkdir d; gcc -O2 -g -o p p.c; ln -s loop d/loop; "
+                  "ln -s nothing d/dangling"),
+              Succeeds());
+  Record("p");
+  const std::string merge = "afdo_merge -o out --program d r";
+  EXPECT_THAT(Run(merge), IsRefusedWith("; left out d/loop: cannot open"));
+  EXPECT_THAT(Run("gcc -O1 -g -o d/other p.c; " + merge),
+              IsRefusedWith("; left out d/loop: cannot open"));
+  const RunResult result = Run("cp p d; " + merge);
+  EXPECT_THAT(result, Succeeds());
+  EXPECT_THAT(result.err, HasSubstr("warning: left out d/loop: cannot open"));
+  EXPECT_THAT(result.err, Not(HasSubstr("more file")));
+}
+
 TEST_F(ProgramsTest, SamplesNeverGoToAnotherBuild) {
   ASSERT_THAT(Run("gcc -O2 -g -o p p.c; cp p first; cp p.c q.c"), Succeeds());
   Record("p", /*with_id=*/false);
@@ -150,6 +167,15 @@ TEST_F(ProgramsTest, SamplesNeverGoToAnotherBuild) {
   Write("r", perf.File());
   EXPECT_THAT(Run("afdo_merge -o out r"),
               IsRefusedWith("replaced while perf ran"));
+  // That is the fault of one recording, however many others are right.
+  ASSERT_THAT(Run("mv r replaced"), Succeeds());
+  const BuiltProgram right(Path("q"));
+  perf = right.Start();
+  right.Sample("outer", 1, perf);
+  Write("r", perf.File());
+  EXPECT_THAT(Run("afdo_merge -o out --failure-mode=all r replaced && "
+                  "afdo_merge -o alone r && cmp out alone"),
+              Succeeds());
 }
 
 TEST_F(ProgramsTest, ProgramsOfUnlikeCompilersNeedAChoice) {

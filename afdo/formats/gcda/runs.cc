@@ -11,16 +11,13 @@
 #include "absl/strings/strip.h"
 #include "afdo/formats/gcda/build.h"
 #include "afdo/io/directory.h"
+#include "afdo/io/path.h"
 #include "gcov_model/gcda/object_path.h"
 
 namespace afdo {
 namespace {
 
 using Paths = std::vector<absl::string_view>;
-
-absl::string_view FileName(absl::string_view path) {
-  return path.substr(path.rfind('/') + 1);
-}
 
 // Every run has the objects that are used most, so a few names are enough.
 std::vector<Paths> MostRepeated(absl::Span<const absl::string_view> files) {

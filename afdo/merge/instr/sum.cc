@@ -35,7 +35,11 @@ std::optional<Part> PartThatDiffers(const Record& a, const Record& b) {
 
 void AddCount(Count count, Weight weight, bool fades, Count& sum,
               uint64_t& remainder) {
-  (fades ? AddFading : AddWeighted)(count, weight, sum, remainder);
+  if (fades) {
+    AddFading(count, weight, sum, remainder);
+  } else {
+    AddWeighted(count, weight, sum, remainder);
+  }
 }
 
 Count Limit(Count count, Losses& losses) {
