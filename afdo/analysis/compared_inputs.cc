@@ -49,6 +49,8 @@ absl::StatusOr<ComparedInputs> ComparedInputs::Find(
   ComparedInputs found;
   found.options_ = options;
   AFDO_ASSIGN_OR_RETURN(found.inputs_, FindProfiles(arguments, options));
+  AFDO_ASSIGN_OR_RETURN(found.recordings_,
+                        RecordingLoader::For(options.recordings));
   const std::vector<InputReport>& reports = found.reports();
   if (reports.size() < 2)
     return absl::InvalidArgumentError("name at least two profiles to compare");
@@ -74,15 +76,26 @@ absl::StatusOr<LoadedProfile> ComparedInputs::Read(
     size_t index, std::optional<std::string> notes, int jobs) {
   Source& source = inputs_.sources[index];
   if (source.is_pipe()) AFDO_RETURN_IF_ERROR(source.Hold().status());
-  return LoadAnyProfile(source, {.jobs = jobs,
-                                 .notes = std::move(notes),
-                                 .recordings = options_.recordings});
+  // Notes are for LoadAnyProfile() to refuse.
+  if (source.is_recording() && notes.value_or("").empty())
+    return ReadRecordings({index}, FailureMode::kAny, jobs);
+  return LoadAnyProfile(source, {.jobs = jobs, .notes = std::move(notes)});
+}
+
+absl::StatusOr<LoadedProfile> ComparedInputs::ReadRecordings(
+    const Group& group, FailureMode failure_mode, int jobs) {
+  std::vector<RecordingLoader::Input> inputs;
+  inputs.reserve(group.size());
+  for (const size_t i : group)
+    inputs.push_back({&inputs_.sources[i], &inputs_.reports[i]});
+  return recordings_.Load(inputs, failure_mode, jobs);
 }
 
 absl::Status ComparedInputs::Adapt(size_t index, int jobs,
                                    LoadedProfile& loaded) const {
+  // A recording was weighted by address.
   if (const Weight weight = reports()[index].weight;
-      weight.whole != 1 || weight.fraction != 0) {
+      !loaded.is_recording && (weight.whole != 1 || weight.fraction != 0)) {
     Profile weighted;
     AFDO_RETURN_IF_ERROR(AddProfile(loaded.profile, weight, weighted, jobs));
     loaded.profile = std::move(weighted);
@@ -100,26 +113,49 @@ absl::StatusOr<LoadedProfile> ComparedInputs::Load(
   return loaded;
 }
 
+absl::StatusOr<std::optional<LoadedProfile>> ComparedInputs::LoadGroup(
+    const Group& group) {
+  const bool is_one = group.size() == 1;
+  const int jobs = is_one ? 1 : options_.jobs;
+  absl::StatusOr<LoadedProfile> input =
+      is_one ? Read(group[0], std::nullopt, jobs)
+             : ReadRecordings(group, options_.failure_mode, jobs);
+  if (is_one) {
+    AFDO_RETURN_IF_ERROR(LeaveOutIfFailed(input.status(), options_.failure_mode,
+                                          inputs_.reports[group[0]]));
+  }
+  if (std::ranges::none_of(group,
+                           [&](size_t i) { return reports()[i].used(); }))
+    return std::nullopt;
+  AFDO_RETURN_IF_ERROR(input.status());
+  AFDO_RETURN_IF_ERROR(Adapt(group[0], jobs, *input));
+  return *std::move(input);
+}
+
 absl::StatusOr<LoadedProfile> ComparedInputs::Sum(
     const std::vector<size_t>& indices) {
+  std::vector<Group> groups;
+  for (const size_t i : indices) {
+    if (reports()[i].used()) groups.push_back({i});
+  }
+  return SumOfGroups(groups);
+}
+
+absl::StatusOr<LoadedProfile> ComparedInputs::SumOfGroups(
+    const std::vector<Group>& groups) {
   struct Seen {
     ProfileHeader header;
     std::string counts;
     std::vector<std::string> warnings;
   };
   LoadedProfile total;
-  SampledSum sum(total.profile, indices.size(), {}, options_.jobs);
-  std::vector<std::optional<Seen>> seen(indices.size());
+  SampledSum sum(total.profile, groups.size(), {}, options_.jobs);
+  std::vector<std::optional<Seen>> seen(groups.size());
   AFDO_RETURN_IF_ERROR(
-      TryParallelFor(indices.size(), options_.jobs, [&](size_t term, int) {
-        InputReport& report = inputs_.reports[indices[term]];
-        if (!report.used()) return absl::OkStatus();
-        absl::StatusOr<LoadedProfile> input =
-            Read(indices[term], std::nullopt, 1);
-        if (!input.ok())
-          return LeaveOutIfFailed(input.status(), options_.failure_mode,
-                                  report);
-        AFDO_RETURN_IF_ERROR(Adapt(indices[term], 1, *input));
+      TryParallelFor(groups.size(), options_.jobs, [&](size_t term, int) {
+        AFDO_ASSIGN_OR_RETURN(std::optional<LoadedProfile> input,
+                              LoadGroup(groups[term]));
+        if (!input) return absl::OkStatus();
         seen[term] = {*input, WhatItCounts(*input), input->warnings};
         // Another compiler's profile, or another build's, is what is being
         // looked for.
@@ -127,11 +163,19 @@ absl::StatusOr<LoadedProfile> ComparedInputs::Sum(
         input->profile.llvm.symbol_list = nullptr;
         for (Function& function : input->profile.functions)
           function.extras.clear();
-        return sum.Add(term, report.path, input->profile, Weight());
+        return sum.Add(term, reports()[groups[term][0]].path, input->profile,
+                       Weight());
       }));
   std::erase_if(seen, [](const auto& one) { return !one; });
   if (seen.empty())
     return absl::InvalidArgumentError("no input is left to compare");
+  std::vector<InputReport> added;
+  for (const Group& group : groups) {
+    for (const size_t i : group) {
+      if (reports()[i].used()) added.push_back(reports()[i]);
+    }
+  }
+  AFDO_RETURN_IF_ERROR(RecordingLoader::CheckUnits(added));
   bool lacks_files = false;
   for (const std::optional<Seen>& one : seen) {
     AFDO_RETURN_IF_ERROR(CheckComparable(seen[0]->header.path, seen[0]->counts,
@@ -146,7 +190,7 @@ absl::StatusOr<LoadedProfile> ComparedInputs::Sum(
   static_cast<ProfileHeader&>(total) = seen[0]->header;
   total.lacks_files = lacks_files;
   total.format_name =
-      absl::StrCat("the sum of ", seen.size(), " in ", total.format_name);
+      absl::StrCat("the sum of ", added.size(), " in ", total.format_name);
   return total;
 }
 
@@ -154,7 +198,15 @@ absl::StatusOr<LoadedProfile> ComparedInputs::LoadSide(size_t side) {
   const std::vector<size_t>& indices = sides_[side];
   if (indices.size() == 1)
     return Load(indices[0], options_.notes, options_.jobs);
-  AFDO_ASSIGN_OR_RETURN(LoadedProfile sum, Sum(indices));
+  std::vector<Group> groups;
+  Group recordings;
+  for (const size_t i : indices) {
+    if (!reports()[i].used()) continue;
+    (inputs_.sources[i].is_recording() ? recordings : groups.emplace_back())
+        .push_back(i);
+  }
+  if (!recordings.empty()) groups.push_back(std::move(recordings));
+  AFDO_ASSIGN_OR_RETURN(LoadedProfile sum, SumOfGroups(groups));
   sum.path = side_paths_[side];
   return sum;
 }

@@ -10,6 +10,11 @@
 
 namespace afdo {
 
+// See ProfileHeader.
+inline bool LacksFiles(const Profile& profile) {
+  return !profile.functions.empty() && profile.symbols.file_count() == 1;
+}
+
 absl::Status LoadSampled(Source& source, const LoadOptions& options,
                          LoadedProfile& loaded);
 void CheckSampled(const LoadedProfile& loaded, const CheckOptions& options,

@@ -72,8 +72,7 @@ absl::StatusOr<LoadedProfile> LoadAnyProfile(Source& source,
   loaded.is_compressed = source.is_compressed() && !source.is_pipe();
   AFDO_RETURN_IF_ERROR(
       kAnalyses[static_cast<int>(loaded.kind)].load(source, options, loaded));
-  loaded.lacks_files = !loaded.profile.functions.empty() &&
-                       loaded.profile.symbols.file_count() == 1;
+  loaded.lacks_files = LacksFiles(loaded.profile);
   const absl::Status joined = JoinDuplicates(loaded, options.jobs);
   if (joined.ok()) return loaded;
   return absl::Status(joined.code(),

@@ -1,5 +1,3 @@
-
-
 #include <algorithm>
 #include <map>
 #include <mutex>
@@ -9,10 +7,10 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/analysis/kinds.h"
+#include "afdo/analysis/recorded_profile.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/profile_io.h"
-#include "afdo/transform/convert.h"
 #include "afdo/transform/shape.h"
 #include "gcov_model/clone_name.h"
 #include "gcov_model/summary.h"
@@ -186,20 +184,11 @@ void CheckFit(const LoadedProfile& loaded, const CheckOptions& options,
 
 absl::Status LoadRecording(Source& source, const LoadOptions& options,
                            LoadedProfile& loaded) {
-  AFDO_ASSIGN_OR_RETURN(
-      MergedProfile merged,
-      ProfileOfRecording(source, options.recordings, options.jobs));
-  const Format format = *merged.format;
-  AFDO_RETURN_IF_ERROR(Convert(merged, format, options.jobs).status());
-  AFDO_RETURN_IF_ERROR(
-      Shape(merged.profile, {.gcc = merged.gcc()}, {format, options.jobs})
-          .status());
-  loaded.profile = std::move(merged.profile);
-  loaded.warnings = std::move(merged.warnings);
-  loaded.info = {format, loaded.profile.llvm};
-  loaded.is_recording = true;
-  loaded.format_name = FormatName(*source.format());
-  loaded.compilers = absl::StrCat(CompilersThatRead(format), ", once merged");
+  AFDO_ASSIGN_OR_RETURN(const RecordingLoader loader,
+                        RecordingLoader::For(options.recordings));
+  InputReport report = {source.path()};
+  AFDO_ASSIGN_OR_RETURN(loaded, loader.Load({{&source, &report}},
+                                            FailureMode::kAny, options.jobs));
   return absl::OkStatus();
 }
 

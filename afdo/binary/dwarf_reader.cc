@@ -4,6 +4,7 @@
 #include <elfutils/libdwelf.h>
 
 #include <algorithm>
+#include <mutex>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -88,6 +89,9 @@ absl::string_view NameOfCode(absl::string_view linkage_name,
 
 absl::StatusOr<std::unique_ptr<DwarfReader>> DwarfReader::Open(
     const Program& program) {
+  // A program's first reader loads and expands its sections in place.
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
   std::unique_ptr<DwarfReader> reader(new DwarfReader(program));
   const ElfFile& file = program.debug_file();
   reader->dwarf_.reset(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr));

@@ -59,7 +59,6 @@ struct Scopes {
 // its offset.
 class DwarfReader {
  public:
-  // Only one thread at a time may open a program's readers.
   static absl::StatusOr<std::unique_ptr<DwarfReader>> Open(
       const Program& program);
 

@@ -35,6 +35,28 @@ std::string DescribeSamples(const InputReport& input) {
 
 }  // namespace
 
+// Text does not name its event.
+absl::Status CheckAlike(absl::Span<const InputReport> inputs,
+                        absl::string_view advice) {
+  const InputReport* first = nullptr;
+  for (const InputReport& input : inputs) {
+    if (!input.used() || !input.recording || input.recording->programs.empty())
+      continue;
+    if (first == nullptr) first = &input;
+    const RecordingFacts& one = *first->recording;
+    const RecordingFacts& other = *input.recording;
+    if (one.has_branch_stacks != other.has_branch_stacks ||
+        (one.event != other.event && !one.event.empty() &&
+         !other.event.empty())) {
+      return absl::FailedPreconditionError(
+          absl::StrCat(DescribeSamples(*first), " and ", DescribeSamples(input),
+                       ", which count in different units; ", advice));
+    }
+    if (one.event.empty()) first = &input;
+  }
+  return absl::OkStatus();
+}
+
 absl::Status RecordingSum::Open() {
   AFDO_ASSIGN_OR_RETURN(programs_,
                         ProgramSet::Of(options_.recordings.programs));
@@ -74,14 +96,17 @@ void RecordingSum::AddParts(size_t index, const Attribution& attribution,
   const RecordingFacts& facts = *reports_[index].recording;
   inputs_[index].sizes.clear();
   for (const Attribution::Part& part : attribution.parts) {
-    const GroupKey key = {part.program->path(), facts.event,
-                          facts.has_branch_stacks};
+    const std::string& path = part.program->path();
+    const absl::string_view build_id = part.program->code().build_id();
+    const GroupKey key = {std::string(build_id), build_id.empty() ? path : "",
+                          facts.event, facts.has_branch_stacks};
     const Count size = SizeOf(part.hits, facts.has_branch_stacks);
     if (size == 0) continue;
     inputs_[index].sizes[key] += size;
     const std::lock_guard lock(mutex_);
     Group& group = groups_[key];
-    group.program = part.program;
+    if (group.program == nullptr || path < group.program->path())
+      group.program = part.program;
     group.sum.Add(part.hits, weight);
     group.size += Weighted(size, weight);
   }
@@ -152,31 +177,11 @@ absl::Status RecordingSum::Add(size_t index, Source& source) {
   return absl::OkStatus();
 }
 
-// Text does not name its event.
-absl::Status RecordingSum::CheckAlike() const {
-  const InputReport* first = nullptr;
-  for (const InputReport& input : reports_) {
-    if (!input.used() || !input.recording || input.recording->programs.empty())
-      continue;
-    if (first == nullptr) first = &input;
-    const RecordingFacts& one = *first->recording;
-    const RecordingFacts& other = *input.recording;
-    if (one.has_branch_stacks != other.has_branch_stacks ||
-        (one.event != other.event && !one.event.empty() &&
-         !other.event.empty())) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          DescribeSamples(*first), " and ", DescribeSamples(input),
-          ", which count in different units; give each a share with "
-          "--normalize"));
-    }
-    if (one.event.empty()) first = &input;
-  }
-  return absl::OkStatus();
-}
-
 absl::StatusOr<std::set<Producer>> RecordingSum::Finish(
     SampledSum& sum, std::vector<std::string>& warnings) {
-  if (!options_.normalize) AFDO_RETURN_IF_ERROR(CheckAlike());
+  if (!options_.normalize)
+    AFDO_RETURN_IF_ERROR(
+        CheckAlike(reports_, "give each a share with --normalize"));
   std::set<Producer> producers;
   absl::Status emptiness;
   for (auto& [key, group] : groups_) {
@@ -195,7 +200,7 @@ absl::StatusOr<std::set<Producer>> RecordingSum::Finish(
                                                  ? 1
                                                  : surveyed / group.samples));
     for (const Profile& part : term.parts)
-      AFDO_RETURN_IF_ERROR(sum.Append(key.program, part, weight));
+      AFDO_RETURN_IF_ERROR(sum.Append(group.program->path(), part, weight));
     producers.insert(term.producer);
     warnings_.insert(term.warnings.begin(), term.warnings.end());
   }

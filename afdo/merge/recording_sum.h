@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
 #include "afdo/formats/source.h"
 #include "afdo/inputs/merge_input.h"
 #include "afdo/merge/sampled_sum.h"
@@ -19,7 +20,11 @@
 
 namespace afdo {
 
-// The recordings of a merge. Those of one program and one event are added by
+// Fails with `advice` unless the recordings among `inputs` count in one unit.
+absl::Status CheckAlike(absl::Span<const InputReport> inputs,
+                        absl::string_view advice);
+
+// The recordings of a merge. Those of one build and one event are added by
 // address, and become one term of its sum. Threads may survey or add together.
 class RecordingSum {
  public:
@@ -28,6 +33,10 @@ class RecordingSum {
 
   // Checks the programs that were named.
   absl::Status Open();
+  // Instead, takes programs that are open already, and that others may use too.
+  void Use(std::shared_ptr<ProgramSet> programs) {
+    programs_ = std::move(programs);
+  }
 
   // Checks an input before its weight is known.
   absl::Status Survey(size_t index, Source& source);
@@ -45,12 +54,13 @@ class RecordingSum {
   struct GroupKey {
     auto operator<=>(const GroupKey&) const = default;
 
-    std::string program;
+    std::string build_id;
+    std::string path;  // Only without a build ID.
     std::string event;
     bool has_branch_stacks;
   };
   struct Group {
-    const Program* program = nullptr;
+    const Program* program = nullptr;  // Of copies, the first by path.
     AddressSum sum;
     Amount size = 0;
     // Of the profile, for each unit of that size.
@@ -66,13 +76,12 @@ class RecordingSum {
   void AddParts(size_t index, const Attribution& attribution, Weight weight);
   // NotFound for a group that gives no function.
   absl::StatusOr<Symbolized> Take(const GroupKey& key, Group& group);
-  absl::Status CheckAlike() const;
   void Describe();
 
   const MergeOptions& options_;
   std::vector<InputReport>& reports_;
   std::vector<Contribution> inputs_;
-  std::unique_ptr<ProgramSet> programs_;
+  std::shared_ptr<ProgramSet> programs_;
   std::mutex mutex_;
   std::map<GroupKey, Group> groups_;
   std::set<std::string> warnings_;

@@ -28,6 +28,18 @@ class RecordingsTest : public SandboxTest {
     Write(name, perf.File());
   }
 
+  // Only one instruction of `complain` runs. Its 1 and 2 are on one line.
+  void WriteRunsOfInstruction(absl::string_view name,
+                              const BuiltProgram& program, int instruction,
+                              int times) const {
+    constexpr uint64_t kAfar = 0x1000;
+    const uint64_t at = program.InstructionsOf("complain")[instruction].address;
+    PerfWriter perf = program.Start(kBranchStacks);
+    perf.Sample({.address = at, .branches = {{at, kAfar}, {kAfar, at}}}, times);
+    program.Run("steps", 10, perf);
+    Write(name, perf.File());
+  }
+
   RunResult Merge(absl::string_view arguments) const {
     return Run(absl::StrCat("afdo_merge --program collatz -o out ", arguments));
   }
@@ -57,6 +69,60 @@ TEST_F(RecordingsTest, TheyAddByAddressBeforeALineTakesItsLargest) {
             40);
   EXPECT_THAT(Run("afdo_merge -o out 1"),
               IsRefusedWith("1: say with --program"));
+}
+
+TEST_F(RecordingsTest, OneBuildUnderTwoPathsAddsByAddress) {
+  ASSERT_THAT(Run("cp collatz copy"), Succeeds());
+  WriteRunsOfInstruction("1", *program_, 1, 10);
+  WriteRunsOfInstruction("2", BuiltProgram(Path("copy")), 2, 30);
+  ASSERT_THAT(Run("afdo_merge -o out 1 2"), Succeeds());
+  NaiveProfile profile = Load(Path("out"));
+  EXPECT_EQ(
+      (profile.functions[{"complain", ""}].positions[MakeLocation(1, 0)].count),
+      30);
+  EXPECT_EQ((profile.functions[{"steps", ""}].head_count), 20);
+}
+
+TEST_F(RecordingsTest, DiffAddsADirectoryAsAMergeDoes) {
+  WriteRunsOfInstruction("d/1", *program_, 1, 100);
+  WriteRunsOfInstruction("d/2", *program_, 2, 300);
+  ASSERT_THAT(Merge("d"), Succeeds());
+  EXPECT_THAT(Run("afdo_diff --min-overlap 1 out d"), Succeeds());
+
+  Write("d/cut", Read("d/1").substr(0, 300));
+  EXPECT_THAT(Run("afdo_diff out d").err, HasSubstr("d/cut: byte 300"));
+  const RunResult lenient =
+      Run("afdo_diff --failure-mode=all --min-overlap 1 out d");
+  EXPECT_THAT(lenient, Succeeds());
+  EXPECT_THAT(lenient.err, HasSubstr("skipped d/cut"));
+  EXPECT_THAT(lenient.out, HasSubstr("the sum of 2 in perf recording"));
+}
+
+TEST_F(RecordingsTest, DiffAddsNoUnlikeOnes) {
+  WriteRuns("d/stacks", "steps", 9);
+  ASSERT_THAT(Run("cp collatz.data d/plain"), Succeeds());
+  for (const char* inputs : {"d collatz.data", "d/* collatz.data"}) {
+    const RunResult result =
+        Run(absl::StrCat("afdo_diff --program collatz ", inputs));
+    EXPECT_EQ(result.status, 2) << inputs;
+    EXPECT_THAT(result.err, HasSubstr("different units; compare those of"));
+  }
+  // Two are not added, and their shares can be compared.
+  EXPECT_THAT(Run("afdo_diff --program collatz d/*"), Succeeds());
+}
+
+TEST_F(RecordingsTest, DiffOpensTheProgramNoMoreOftenThanAMerge) {
+  for (const char* name : {"d/1", "d/2", "d/3"}) WriteRuns(name, "steps", 9);
+  const auto opens = [&](absl::string_view command) {
+    return Run(absl::StrCat("ASAN_OPTIONS=detect_leaks=0 strace -f -o log -e "
+                            "trace=openat ",
+                            command,
+                            " --program collatz d >/dev/null; "
+                            "grep -c '\"collatz\"' log"))
+        .out;
+  };
+  EXPECT_EQ(opens("afdo_merge -o out"), "2\n");
+  EXPECT_EQ(opens("afdo_diff"), "2\n");
 }
 
 TEST_F(RecordingsTest, BytesDependOnNeitherOrderNorThreadsNorHowTheyArrive) {
