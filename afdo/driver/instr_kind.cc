@@ -119,7 +119,7 @@ absl::Status MergeInstr(const MergeJob& job) {
   return job.outputs.WriteFile(is_indexed, [&](ByteSink& sink) {
     return is_indexed
                ? instr::WriteIndexed(profile, version, job.options.jobs, sink)
-               : instr::WriteText(profile, sink);
+               : instr::WriteText(profile, sink, job.options.jobs);
   });
 }
 

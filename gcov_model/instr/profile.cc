@@ -2,20 +2,59 @@
 
 #include <algorithm>
 #include <functional>
+#include <numeric>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/printable.h"
 
 namespace afdo::instr {
 
-std::vector<const Record*> SortedRecords(const Profile& profile) {
-  std::vector<const Record*> sorted;
-  sorted.reserve(profile.records.size());
-  for (const Record& record : profile.records) sorted.push_back(&record);
-  std::ranges::sort(sorted, [&](const Record* a, const Record* b) {
-    return a->name != b->name ? profile.NameOf(*a) < profile.NameOf(*b)
-                              : a->hash < b->hash;
+// A sample splits the records into ranges, which are sorted independently.
+std::vector<const Record*> SortedRecords(const Profile& profile, int jobs) {
+  // Few enough that their names stay in a processor's cache.
+  constexpr size_t kPartSize = 1024;
+  struct Key {
+    absl::string_view name;
+    const Record* record;
+  };
+  const auto less = [](const Key& a, const Key& b) {
+    const int order = a.name.compare(b.name);
+    return order != 0 ? order < 0 : a.record->hash < b.record->hash;
+  };
+  const std::deque<Record>& records = profile.records;
+  const auto key_of = [&](const Record& record) {
+    return Key{profile.NameOf(record), &record};
+  };
+  std::vector<Key> splitters;
+  for (size_t i = kPartSize; i < records.size(); i += kPartSize)
+    splitters.push_back(key_of(records[i]));
+  std::ranges::sort(splitters, less);
+
+  const size_t parts = splitters.size() + 1;
+  RawVector<uint32_t> part_of(records.size());
+  ParallelFor(parts, jobs, [&](size_t slice, int) {
+    const size_t end = std::min((slice + 1) * kPartSize, records.size());
+    for (size_t i = slice * kPartSize; i < end; ++i) {
+      part_of[i] =
+          std::ranges::upper_bound(splitters, key_of(records[i]), less) -
+          splitters.begin();
+    }
+  });
+  std::vector<size_t> starts(parts + 1);
+  for (const uint32_t part : part_of) ++starts[part];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<const Record*> sorted(records.size());
+  for (size_t i = 0; i < records.size(); ++i)
+    sorted[--starts[part_of[i]]] = &records[i];
+
+  ParallelFor(parts, jobs, [&](size_t part, int) {
+    std::vector<Key> keys(starts[part + 1] - starts[part]);
+    for (size_t i = 0; i < keys.size(); ++i)
+      keys[i] = key_of(*sorted[starts[part] + i]);
+    std::ranges::sort(keys, less);
+    std::ranges::transform(keys, sorted.begin() + starts[part], &Key::record);
   });
   return sorted;
 }

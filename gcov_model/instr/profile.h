@@ -106,7 +106,7 @@ struct Profile {
 };
 
 // By name, and then by hash.
-std::vector<const Record*> SortedRecords(const Profile& profile);
+std::vector<const Record*> SortedRecords(const Profile& profile, int jobs = 1);
 
 // For the targets of calls and for vtables.
 using NameMap = absl::flat_hash_map<uint64_t, absl::string_view>;

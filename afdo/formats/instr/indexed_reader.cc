@@ -3,20 +3,110 @@
 #include <vector>
 
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/instr/pieces.h"
 #include "afdo/formats/instr/record_batch.h"
 #include "gcov_model/instr/versions.h"
 
 namespace afdo::instr {
 namespace {
 
+// A name and its records, of which only the sizes have been checked.
+struct Entry {
+  uint64_t hash;  // Of the name, as the file has it.
+  uint64_t offset;
+  uint64_t name_start;  // In its piece.
+  uint64_t name_size;
+  uint64_t data_size;
+};
+
+// One thread's reader of entries.
+class alignas(64) EntryReader {
+ public:
+  explicit EntryReader(const Reading& reading)
+      : reading_(reading), batch_(reading) {}
+
+  // Those of the next piece.
+  std::vector<Entry>& entries() { return entries_; }
+
+  absl::Status Read(absl::string_view piece) {
+    const Input& input = reading_.input;
+    for (const Entry& entry : entries_) {
+      const char* const name = piece.data() + entry.name_start;
+      absl::string_view data(name + entry.name_size, entry.data_size);
+      do {
+        if (!TakeRecord({name, entry.name_size}, data))
+          return input.Error(entry.offset, "a function's record is damaged");
+      } while (!data.empty());
+    }
+    AFDO_RETURN_IF_ERROR(batch_.Flush());
+    for (size_t i = 0; i < entries_.size(); ++i) {
+      if (entries_[i].hash != batch_.name_hashes()[i])
+        return input.Error(entries_[i].offset, "a name differs from its hash");
+    }
+    return absl::OkStatus();
+  }
+
+  void AddFacts(FileFacts& facts) const {
+    facts.records += batch_.flushed();
+    if (has_bitmaps_)
+      facts.origin.bitmap_version = std::min(facts.version, kNewBitmapsVersion);
+  }
+
+ private:
+  bool TakeRecord(absl::string_view name, absl::string_view& data) {
+    if (data.size() < kWord) return false;
+    batch_.Start(name, Load(data.data(), kSwapLittle));
+    data.remove_prefix(kWord);
+    if (!TakeCounts<kCounters>(data) ||
+        (reading_.facts.version >= kOldBitmapsVersion &&
+         !TakeCounts<kBitmap>(data)) ||
+        data.size() < kWord)
+      return false;
+    const uint32_t size = Load<uint32_t>(data.data(), kSwapLittle);
+    if (size > data.size()) return false;
+    const absl::string_view block(data.data(), size);
+    data.remove_prefix(size);
+    return ParseValues(
+        block, kSwapLittle, [&](auto... sites) { batch_.SetSize(sites...); },
+        [&](auto... entry) { batch_.AddValue(entry...); });
+  }
+
+  // A length, and a word for each counter or byte.
+  template <Part kPart>
+  bool TakeCounts(absl::string_view& data) {
+    if (data.size() < kWord) return false;
+    const uint64_t length = Load(data.data(), kSwapLittle);
+    if (length >= data.size() / kWord || length > kMaxEntries) return false;
+    const char* const words = data.data() + kWord;
+    data.remove_prefix((1 + length) * kWord);
+    if (length == 0) return kPart != kCounters;
+    batch_.SetSize(kPart, length);
+    // Most records are short and all zeros, and a loop's end is hard to
+    // predict.
+    const auto word_at = [&](uint64_t i) {
+      return Load(words + std::min(i, length - 1) * kWord, kSwapLittle);
+    };
+    const bool may_count = ((length - 1) / 4 | word_at(0) | word_at(1) |
+                            word_at(2) | word_at(3)) != 0;
+    for (uint32_t i = 0; may_count && i < length; ++i) {
+      const uint64_t word = Load(words + i * kWord, kSwapLittle);
+      batch_.AddCount(kPart, i, kPart == kBitmap ? word & UINT8_MAX : word);
+    }
+    has_bitmaps_ |= kPart == kBitmap;
+    return true;
+  }
+
+  const Reading& reading_;
+  RecordBatch batch_;
+  std::vector<Entry> entries_;
+  bool has_bitmaps_ = false;
+};
+
 // Walks the file from its start to its end, so that it is never resident.
 class IndexedReader {
  public:
   explicit IndexedReader(const Reading& reading)
-      : reading_(reading),
-        input_(reading.input),
-        facts_(reading.facts),
-        batch_(reading) {}
+      : reading_(reading), input_(reading.input), facts_(reading.facts) {}
 
   absl::Status Read() {
     AFDO_RETURN_IF_ERROR(ReadHeader());
@@ -89,30 +179,33 @@ class IndexedReader {
                      kWhat);
   }
 
-  absl::Status Flush() {
-    AFDO_RETURN_IF_ERROR(batch_.Flush());
-    for (size_t i = 0; i < stored_.size(); ++i) {
-      if (stored_[i].hash != batch_.name_hashes()[i])
-        return input_.Error(stored_[i].offset, "a name differs from its hash");
-    }
-    names_ += stored_.size();
-    stored_.clear();
+  absl::Status ReadBuckets() {
+    std::vector<EntryReader> readers(reading_.jobs, EntryReader(reading_));
+    AFDO_RETURN_IF_ERROR(ForEachPiece(
+        reading_.jobs,
+        [&](int worker) { return CutPiece(readers[worker].entries()); },
+        [&](absl::string_view piece, int worker) {
+          return readers[worker].Read(piece);
+        }));
+    for (const EntryReader& reader : readers) reader.AddFacts(facts_);
     return absl::OkStatus();
   }
 
-  // The batch's names are in the window, so it goes before that moves.
-  absl::Status ReadBuckets() {
-    for (;;) {
-      AFDO_ASSIGN_OR_RETURN(const size_t needed, TakeEntries());
-      AFDO_RETURN_IF_ERROR(Flush());
-      if (needed == 0) return absl::OkStatus();
+  absl::StatusOr<absl::string_view> CutPiece(std::vector<Entry>& entries) {
+    for (entries.clear();;) {
+      const absl::string_view window = input_.window();
+      AFDO_ASSIGN_OR_RETURN(const size_t needed, FindEntries(entries));
+      names_ += entries.size();
+      if (needed == 0 || !entries.empty())
+        return window.substr(0, window.size() - input_.window().size());
       if (!input_.Fill(needed)) return input_.Truncated("the records");
     }
   }
 
-  // Adds those in the window to the batch. Returns how many bytes the next one
-  // takes, as far as is known, or 0 after the last.
-  absl::StatusOr<size_t> TakeEntries() {
+  // Passes over some of those in the window. Returns how many bytes the next
+  // one takes, as far as is known, or 0 after the last.
+  absl::StatusOr<size_t> FindEntries(std::vector<Entry>& entries) {
+    constexpr size_t kMostEntries = 1024;
     const char* at = input_.window().data();
     size_t room = input_.window().size();
     uint64_t offset = input_.offset();
@@ -124,11 +217,11 @@ class IndexedReader {
       // A bucket starts with its number of entries.
       const size_t lead = left == 0 ? sizeof(uint16_t) : 0;
       size = lead + 3 * kWord;
-      if (size > room || batch_.is_full()) break;
+      if (size > room || entries.size() == kMostEntries) break;
       const Stored stored = {Load(at + lead, kSwapLittle), offset + lead};
       const uint64_t name_size = Load(at + lead + kWord, kSwapLittle);
       const uint64_t data_size = Load(at + lead + 2 * kWord, kSwapLittle);
-      const char* const name = at + size;
+      const uint64_t name_start = offset - input_.offset() + size;
       size += name_size + data_size;
       if (name_size == 0 || (name_size | data_size) > Input::kMaxWindow ||
           offset + size > table_offset_)
@@ -140,60 +233,12 @@ class IndexedReader {
         buckets_.push_back({stored.hash, offset});
       }
       bits_that_differ_ |= stored.hash ^ buckets_.back().hash;
-      stored_.push_back(stored);
-      absl::string_view data(name + name_size, data_size);
-      do {
-        if (!TakeRecord({name, name_size}, data))
-          return input_.Error(stored.offset, "a function's record is damaged");
-      } while (!data.empty());
+      entries.push_back(
+          {stored.hash, stored.offset, name_start, name_size, data_size});
     }
     input_.Skip(offset - input_.offset());
     left_in_bucket_ = left;
     return size;
-  }
-
-  bool TakeRecord(absl::string_view name, absl::string_view& data) {
-    if (data.size() < kWord) return false;
-    batch_.Start(name, Load(data.data(), kSwapLittle));
-    data.remove_prefix(kWord);
-    if (!TakeCounts<kCounters>(data) ||
-        (facts_.version >= kOldBitmapsVersion && !TakeCounts<kBitmap>(data)) ||
-        data.size() < kWord)
-      return false;
-    const uint32_t size = Load<uint32_t>(data.data(), kSwapLittle);
-    if (size > data.size()) return false;
-    const absl::string_view block(data.data(), size);
-    data.remove_prefix(size);
-    return ParseValues(
-        block, kSwapLittle, [&](auto... sites) { batch_.SetSize(sites...); },
-        [&](auto... entry) { batch_.AddValue(entry...); });
-  }
-
-  // A length, and a word for each counter or byte.
-  template <Part kPart>
-  bool TakeCounts(absl::string_view& data) {
-    if (data.size() < kWord) return false;
-    const uint64_t length = Load(data.data(), kSwapLittle);
-    if (length >= data.size() / kWord || length > kMaxEntries) return false;
-    const char* const words = data.data() + kWord;
-    data.remove_prefix((1 + length) * kWord);
-    if (length == 0) return kPart != kCounters;
-    batch_.SetSize(kPart, length);
-    // Most records are short and all zeros, and a loop's end is hard to
-    // predict.
-    const auto word_at = [&](uint64_t i) {
-      return Load(words + std::min(i, length - 1) * kWord, kSwapLittle);
-    };
-    const bool may_count = ((length - 1) / 4 | word_at(0) | word_at(1) |
-                            word_at(2) | word_at(3)) != 0;
-    for (uint32_t i = 0; may_count && i < length; ++i) {
-      const uint64_t word = Load(words + i * kWord, kSwapLittle);
-      batch_.AddCount(kPart, i, kPart == kBitmap ? word & UINT8_MAX : word);
-    }
-    if (kPart == kBitmap)
-      facts_.origin.bitmap_version =
-          std::min(facts_.version, kNewBitmapsVersion);
-    return true;
   }
 
   // We have no use for the table, but a compiler finds nothing without it.
@@ -270,8 +315,6 @@ class IndexedReader {
   const Reading& reading_;
   Input& input_;
   FileFacts& facts_;
-  RecordBatch batch_;
-  std::vector<Stored> stored_;  // For each name of the batch.
   uint32_t left_in_bucket_ = 0;
   uint64_t table_offset_ = 0;
   uint64_t ids_offset_ = 0;

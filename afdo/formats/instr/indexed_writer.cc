@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -63,16 +64,69 @@ std::string VtableNamesOf(const Profile& profile) {
   return section;
 }
 
+constexpr size_t kBatchSize = 4096;
+
+template <typename Visit>
+void ForEachInBatches(size_t count, int jobs, Visit visit) {
+  ParallelFor(count / kBatchSize + 1, jobs, [&](size_t batch, int) {
+    const size_t end = std::min(count, (batch + 1) * kBatchSize);
+    for (size_t i = batch * kBatchSize; i < end; ++i) visit(i);
+  });
+}
+
+std::string SummariesOf(const Profile& profile) {
+  std::string summaries;
+  AppendSummary(summaries, SummarizeCounters(profile, false));
+  if (profile.has(kContextSensitive))
+    AppendSummary(summaries, SummarizeCounters(profile, true));
+  return summaries;
+}
+
 // The records, as the buckets of a hash table.
 class Buckets {
  public:
   Buckets(const Profile& profile, int version)
       : profile_(profile), version_(version) {}
 
-  // Orders the records, and finds where each bucket goes from `offset` on.
+  // Orders the records by counting, as hashes are spread evenly.
+  void Sort(int jobs) {
+    const std::deque<Record>& records = profile_.records;
+    const std::vector<uint64_t>& hashes = profile_.names.hashes;
+    RawVector<uint32_t> places;  // Each record's name at first.
+    places.reserve(records.size());
+    std::vector<uint8_t> is_used(hashes.size());
+    for (const Record& record : records) {
+      places.push_back(record.name);
+      is_used[record.name] = true;
+    }
+    names_ = std::ranges::count(is_used, true);
+    mask_ = std::bit_ceil(names_ * 4 / 3 + 1) - 1;
+    std::vector<uint32_t> starts(mask_ + 2);
+    for (const uint32_t name : places) ++starts[hashes[name] & mask_];
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    for (uint32_t& place : places) place = --starts[hashes[place] & mask_];
+    entries_.resize(records.size());
+    ForEachInBatches(records.size(), jobs, [&](size_t i) {
+      const Record& record = records[i];
+      entries_[places[i]] = {
+          hashes[record.name], &record, SizeOf(record), record.name,
+          static_cast<uint32_t>(profile_.NameOf(record).size())};
+    });
+    const auto less = [&](const Entry& a, const Entry& b) {
+      if (a.name_hash != b.name_hash) return a.name_hash < b.name_hash;
+      return std::pair(profile_.NameOf(*a.record), a.record->hash) <
+             std::pair(profile_.NameOf(*b.record), b.record->hash);
+    };
+    ForEachInBatches(mask_ + 1, jobs, [&](size_t i) {
+      if (starts[i + 1] - starts[i] > 1)
+        std::sort(entries_.begin() + starts[i],
+                  entries_.begin() + starts[i + 1], less);
+    });
+  }
+
+  // Then finds where each bucket goes from `offset` on.
   absl::Status Plan(uint64_t offset) {
     constexpr uint64_t kPieceSize = 128 << 10;
-    Sort();
     table_.resize(mask_ + 1);
     pieces_.push_back({0, offset});
     for (size_t begin = 0; begin < entries_.size();) {
@@ -154,38 +208,6 @@ class Buckets {
     uint64_t words = 2 + record.parts[kCounters].size;
     if (version_ >= kOldBitmapsVersion) words += 1 + record.parts[kBitmap].size;
     return words * kWord + SizeOfValues(record);
-  }
-
-  // By counting, as hashes are spread evenly.
-  void Sort() {
-    const Names& names = profile_.names;
-    std::vector<bool> is_used(names.hashes.size());
-    for (const Record& record : profile_.records) is_used[record.name] = true;
-    names_ = std::count(is_used.begin(), is_used.end(), true);
-    mask_ = std::bit_ceil(names_ * 4 / 3 + 1) - 1;
-    std::vector<uint32_t> next(mask_ + 1);
-    for (const Record& record : profile_.records)
-      ++next[names.hashes[record.name] & mask_];
-    uint32_t size = 0;
-    for (uint32_t& count : next) size += std::exchange(count, size);
-    entries_.resize(size);
-    for (const Record& record : profile_.records) {
-      const uint64_t hash = names.hashes[record.name];
-      entries_[next[hash & mask_]++] = {
-          hash, &record, SizeOf(record), record.name,
-          static_cast<uint32_t>(profile_.NameOf(record).size())};
-    }
-    const auto less = [&](const Entry& a, const Entry& b) {
-      if (a.name_hash != b.name_hash) return a.name_hash < b.name_hash;
-      return std::pair(profile_.NameOf(*a.record), a.record->hash) <
-             std::pair(profile_.NameOf(*b.record), b.record->hash);
-    };
-    uint32_t begin = 0;
-    for (const uint32_t end : next) {
-      if (end - begin > 1)
-        std::sort(entries_.begin() + begin, entries_.begin() + end, less);
-      begin = end;
-    }
   }
 
   size_t EndOfBucket(size_t begin) const {
@@ -289,16 +311,18 @@ class Buckets {
 
 absl::Status WriteIndexed(const Profile& profile, int version, int jobs,
                           ByteSink& sink) {
+  Buckets buckets(profile, version);
   std::string summaries;
-  AppendSummary(summaries, SummarizeCounters(profile, false));
-  if (profile.has(kContextSensitive))
-    AppendSummary(summaries, SummarizeCounters(profile, true));
+  ParallelFor(2, profile.records.size() > kBatchSize ? jobs : 1,
+              [&](size_t step, int) {
+                if (step == 0) buckets.Sort(jobs);
+                if (step == 1) summaries = SummariesOf(profile);
+              });
   const std::string ids =
       version >= kBinaryIdsVersion ? BinaryIdsOf(profile) : "";
   const std::string vtables =
       version >= kVtablesVersion ? VtableNamesOf(profile) : "";
 
-  Buckets buckets(profile, version);
   const auto header = [&](uint64_t table_offset, uint64_t ids_offset) {
     std::string words;
     AppendWords(words,

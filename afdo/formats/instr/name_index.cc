@@ -9,12 +9,12 @@
 #include <numeric>
 #include <utility>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/hash/hash.h"
 #include "absl/strings/str_split.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/instr/layout.h"
+#include "afdo/formats/instr/pieces.h"
 #include "afdo/formats/llvm/hashed_names.h"
 #include "afdo/formats/llvm/varint.h"
 #include "afdo/io/compression.h"
@@ -32,37 +32,70 @@ absl::Status Damaged() {
   return absl::InvalidArgumentError("the names are damaged");
 }
 
-// Gives `take` whole names, a few at a time while they are in the cache.
-absl::Status Inflate(absl::string_view packed, uint64_t size,
-                     absl::FunctionRef<absl::Status(absl::string_view)> take) {
-  constexpr uint64_t kPieceSize = 128 << 10;
-  constexpr size_t kLongestName = 64 << 20;
-  z_stream stream = {.next_in = reinterpret_cast<const Bytef*>(packed.data()),
-                     .avail_in = static_cast<uInt>(packed.size())};
-  if (inflateInit(&stream) != Z_OK) throw std::bad_alloc();
-  const absl::Cleanup end = [&] { inflateEnd(&stream); };
-  RawVector<char> buffer(std::min(size + 1, kPieceSize));
-  size_t held = 0;
-  for (int result = Z_OK; result != Z_STREAM_END;) {
+// Gives whole names, a few at a time while they are in the cache.
+class NameStream {
+ public:
+  NameStream(absl::string_view stored, uint64_t size, bool is_packed)
+      : size_(size), is_packed_(is_packed) {
+    if (!is_packed) {
+      rest_ = stored;
+      return;
+    }
+    stream_.next_in = reinterpret_cast<const Bytef*>(stored.data());
+    stream_.avail_in = stored.size();
+    buffer_.resize(std::min(size + 1, kPieceSize));
+    if (inflateInit(&stream_) != Z_OK) throw std::bad_alloc();
+    has_ended_ = false;
+  }
+  NameStream(const NameStream&) = delete;
+  NameStream& operator=(const NameStream&) = delete;
+  ~NameStream() {
+    if (is_packed_) inflateEnd(&stream_);
+  }
+
+  // Valid until the next call, and empty at the end.
+  absl::StatusOr<absl::string_view> Next() {
+    size_t whole = 0;
+    while (whole == 0 && !has_ended_) {
+      AFDO_RETURN_IF_ERROR(Inflate());
+      whole = has_ended_ ? 0 : rest_.rfind(kNameSeparator) + 1;
+    }
+    if (whole == 0)
+      whole = std::min(rest_.find(kNameSeparator, kPieceSize), rest_.size());
+    return std::exchange(rest_, rest_.substr(whole)).substr(0, whole);
+  }
+
+ private:
+  static constexpr uint64_t kPieceSize = 128 << 10;
+  static constexpr size_t kLongestName = 64 << 20;
+
+  // Makes `rest_` longer.
+  absl::Status Inflate() {
+    const size_t held = rest_.size();
     if (held > kLongestName)
       return absl::InvalidArgumentError("a name is longer than 64 MiB");
-    if (held == buffer.size()) buffer.resize(2 * held);
-    stream.next_out = reinterpret_cast<Bytef*>(buffer.data() + held);
-    stream.avail_out = buffer.size() - held;
-    result = inflate(&stream, Z_FINISH);
+    if (held != 0) std::memmove(buffer_.data(), rest_.data(), held);
+    if (held == buffer_.size()) buffer_.resize(2 * held);
+    stream_.next_out = reinterpret_cast<Bytef*>(buffer_.data() + held);
+    stream_.avail_out = buffer_.size() - held;
+    const int result = inflate(&stream_, Z_FINISH);
     if (result == Z_MEM_ERROR) throw std::bad_alloc();
-    const bool is_full = result == Z_BUF_ERROR && stream.avail_out == 0;
-    if ((result != Z_STREAM_END && !is_full) || stream.total_out > size)
-      return Damaged();
-    const absl::string_view text(buffer.data(),
-                                 buffer.size() - stream.avail_out);
-    const size_t whole = is_full ? text.rfind(kNameSeparator) + 1 : text.size();
-    AFDO_RETURN_IF_ERROR(take(text.substr(0, whole)));
-    held = text.size() - whole;
-    std::memmove(buffer.data(), text.data() + whole, held);
+    rest_ = {buffer_.data(), buffer_.size() - stream_.avail_out};
+    has_ended_ = result == Z_STREAM_END;
+    const bool is_right = has_ended_ ? stream_.total_out == size_
+                                     : result == Z_BUF_ERROR &&
+                                           stream_.avail_out == 0 &&
+                                           stream_.total_out <= size_;
+    return is_right ? absl::OkStatus() : Damaged();
   }
-  return stream.total_out == size ? absl::OkStatus() : Damaged();
-}
+
+  const uint64_t size_;
+  const bool is_packed_;
+  z_stream stream_ = {};
+  RawVector<char> buffer_;
+  absl::string_view rest_;
+  bool has_ended_ = true;
+};
 
 }  // namespace
 
@@ -134,23 +167,25 @@ absl::Status NameIndex::InternChunk(Chunk& chunk) {
     return absl::OkStatus();
   }
   lock.unlock();
-  std::vector<Name> names;
-  std::vector<uint64_t> hashes;
-  const auto take = [&](absl::string_view text) {
-    names.clear();
+  NameStream stream(chunk.stored, chunk.size, chunk.is_packed);
+  Spinning<std::mutex> ids_mutex;
+  const auto take = [&](absl::string_view text, int) {
+    std::vector<Name> names;
     for (const absl::string_view name :
          absl::StrSplit(text, kNameSeparator, absl::SkipEmpty()))
       names.push_back({name});
-    const size_t start = chunk.ids.size();
+    RawVector<uint32_t> ids(names.size());
+    RawVector<uint64_t> hashes(names.size());
+    Intern(names, ids.data(), hashes.data());
+    const std::lock_guard adding(ids_mutex);
+    chunk.ids.insert(chunk.ids.end(), ids.begin(), ids.end());
     // Different names take more than a bit each.
-    if (start + names.size() > 8 * chunk.stored.size()) return Damaged();
-    chunk.ids.resize(start + names.size());
-    hashes.resize(names.size());
-    Intern(names, chunk.ids.data() + start, hashes.data());
-    return absl::OkStatus();
+    return chunk.ids.size() > 8 * chunk.stored.size() ? Damaged()
+                                                      : absl::OkStatus();
   };
-  AFDO_RETURN_IF_ERROR(chunk.is_packed ? Inflate(chunk.stored, chunk.size, take)
-                                       : take(chunk.stored));
+  AFDO_RETURN_IF_ERROR(ForEachPiece(
+      JobsForSize(chunk.size, jobs_), [&](int) { return stream.Next(); },
+      take));
   lock.lock();
   // So that memory follows the number of names, and not that of the inputs.
   if (chunk_cost_ > 8 * names_.hashes.size() + (1 << 18)) {

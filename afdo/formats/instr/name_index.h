@@ -22,7 +22,8 @@ class NameIndex {
 
   void Intern(absl::Span<const Name> names, uint32_t* ids, uint64_t* hashes);
 
-  // The ids of the names in some chunks. An error gives only the cause.
+  // The ids of the names in some chunks, in any order. An error gives only the
+  // cause.
   absl::StatusOr<std::vector<uint32_t>> InternChunks(absl::string_view bytes);
 
   absl::flat_hash_map<uint64_t, uint32_t> ByHash(

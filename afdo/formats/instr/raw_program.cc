@@ -64,41 +64,57 @@ absl::Status RawProgram::Understand(const RawHeader& header,
   const auto by_hash = reading.names.ByHash(ids);
   const uint32_t skipped = TimestampSlots(header);
   uint64_t claimed = 0;
-  std::vector<Record> batch;
-  for (size_t start = 0; start < records.size(); start += kBatchSize) {
-    const auto some = absl::MakeConstSpan(records).subspan(start, kBatchSize);
-    batch.clear();
-    for (const RawRecord& raw : some) {
+  struct alignas(64) Batch {
+    absl::Span<const RawRecord> raw;
+    std::vector<Record> records;
+  };
+  std::vector<Batch> batches(reading.jobs);
+  const auto refuse = [&](const RawRecord& raw, const char* fault) {
+    return reading.input.Error(
+        header.records_offset + (&raw - records.data()) * header.record_size,
+        fault);
+  };
+  const auto check = [&](size_t index, int worker) {
+    Batch& batch = batches[worker];
+    batch.raw =
+        absl::MakeConstSpan(records).subspan(index * kBatchSize, kBatchSize);
+    batch.records.clear();
+    for (const RawRecord& raw : batch.raw) {
       const auto name = by_hash.find(raw.name_hash);
-      claimed += uint64_t{raw.counters} + raw.bitmap_bytes;
-      const char* fault = FaultOf(raw, header);
-      if (name == by_hash.end()) fault = "a record's name is missing";
-      if (fault == nullptr &&
-          claimed > kMostSharing * (header.counters + header.bitmap_bytes))
-        fault = "too many records share their counters";
-      if (fault != nullptr) {
-        return reading.input.Error(
-            header.records_offset + (start + batch.size()) * header.record_size,
-            fault);
-      }
-      batch.push_back({.hash = raw.hash,
-                       .name = name->second,
-                       .parts = {{{0, raw.counters - skipped},
-                                  {0, raw.bitmap_bytes},
-                                  {0, raw.sites[0]},
-                                  {0, raw.sites[1]},
-                                  {0, raw.sites[2]}}}});
+      if (name == by_hash.end())
+        return refuse(raw, "a record's name is missing");
+      if (const char* fault = FaultOf(raw, header)) return refuse(raw, fault);
+      batch.records.push_back({.hash = raw.hash,
+                               .name = name->second,
+                               .parts = {{{0, raw.counters - skipped},
+                                          {0, raw.bitmap_bytes},
+                                          {0, raw.sites[0]},
+                                          {0, raw.sites[1]},
+                                          {0, raw.sites[2]}}}});
     }
-    AFDO_RETURN_IF_ERROR(reading.target.Place(absl::MakeSpan(batch)));
+    return absl::OkStatus();
+  };
+  const auto place = [&](size_t, int worker) {
+    auto& [some, placed] = batches[worker];
+    for (const RawRecord& raw : some) {
+      claimed += uint64_t{raw.counters} + raw.bitmap_bytes;
+      if (claimed > kMostSharing * (header.counters + header.bitmap_bytes))
+        return refuse(raw, "too many records share their counters");
+    }
+    AFDO_RETURN_IF_ERROR(reading.target.Place(absl::MakeSpan(placed)));
     for (size_t i = 0; i < some.size(); ++i) {
-      const std::array<Extent, kParts>& parts = batch[i].parts;
+      const std::array<Extent, kParts>& parts = placed[i].parts;
       AppendRun(some[i].counter_offset / header.counter_size() + skipped,
                 parts[kCounters], counters);
       AppendRun(some[i].bitmap_offset, parts[kBitmap], bitmaps);
       if ((parts[kCalls].size | parts[kSizes].size | parts[kVtables].size) != 0)
         sites.push_back({parts[kCalls], parts[kSizes], parts[kVtables]});
     }
-  }
+    return absl::OkStatus();
+  };
+  AFDO_RETURN_IF_ERROR(
+      ParallelPipeline((records.size() + kBatchSize - 1) / kBatchSize,
+                       reading.jobs, check, place));
   for (std::vector<Run>* runs : {&counters, &bitmaps}) {
     if (!std::ranges::is_sorted(*runs, {}, &Run::from))
       std::ranges::sort(*runs, {}, &Run::from);

@@ -1,13 +1,15 @@
 #include "afdo/formats/instr/reader.h"
 
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/instr/pieces.h"
 #include "afdo/formats/instr/raw_program.h"
 #include "afdo/formats/instr/reading.h"
 
 namespace afdo::instr {
 
 Reader::Reader(Names& names, int jobs)
-    : names_(std::make_unique<NameIndex>(names, jobs)),
+    : jobs_(jobs),
+      names_(std::make_unique<NameIndex>(names, jobs)),
       programs_(std::make_unique<ProgramCache>()) {}
 
 Reader::~Reader() = default;
@@ -15,7 +17,9 @@ Reader::~Reader() = default;
 absl::StatusOr<FileFacts> Reader::Read(Input& input, Format format,
                                        Target& target) {
   FileFacts facts;
-  const Reading reading = {input, *names_, target, facts};
+  const Reading reading = {
+      input, *names_, target, facts,
+      JobsForSize(input.remaining().value_or(UINT32_MAX), jobs_)};
   AFDO_RETURN_IF_ERROR(format == Format::kInstrRaw
                            ? ReadRaw(reading, *programs_)
                        : format == Format::kInstrIndexed ? ReadIndexed(reading)

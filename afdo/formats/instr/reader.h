@@ -24,7 +24,7 @@ struct Cell {
   uint64_t value;
 };
 
-// Where a reader puts a file.
+// Where a reader puts a file, from several threads at once.
 class Target {
  public:
   virtual ~Target() = default;
@@ -52,7 +52,7 @@ class ProgramCache;
 // the places that it was given, so all its targets must stand for one sum.
 class Reader {
  public:
-  // One file's names are decoded on up to `jobs` threads.
+  // One file is read on up to `jobs` threads.
   Reader(Names& names, int jobs);
   ~Reader();
 
@@ -60,6 +60,7 @@ class Reader {
   absl::StatusOr<FileFacts> Read(Input& input, Format format, Target& target);
 
  private:
+  const int jobs_;
   std::unique_ptr<NameIndex> names_;
   std::unique_ptr<ProgramCache> programs_;
 };

@@ -20,6 +20,7 @@ struct Reading {
   NameIndex& names;
   Target& target;
   FileFacts& facts;
+  int jobs;
 };
 
 absl::Status ReadRaw(const Reading& reading, ProgramCache& programs);

@@ -13,7 +13,7 @@ absl::Status RecordBatch::Flush() {
   for (size_t i = 0; i < cells_.size(); ++i)
     cells_[i].place += records_[owners_[i]].parts[cells_[i].part].first;
   reading_.target.Add(cells_);
-  reading_.facts.records += records_.size();
+  flushed_ += records_.size();
   names_.clear();
   records_.clear();
   owners_.clear();

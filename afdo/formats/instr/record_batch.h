@@ -9,7 +9,7 @@
 namespace afdo::instr {
 
 // Collects records that come whole, one after another, so that the target's
-// and the names' locks are taken once for many.
+// and the names' locks are taken once for many. Each thread has its own.
 class RecordBatch {
  public:
   explicit RecordBatch(const Reading& reading) : reading_(reading) {}
@@ -40,6 +40,8 @@ class RecordBatch {
 
   absl::Status Flush();
 
+  // How many records have been flushed.
+  uint64_t flushed() const { return flushed_; }
   // Of the last Flush(), once for records that had the same view of a name.
   absl::Span<const uint64_t> name_hashes() const { return name_hashes_; }
 
@@ -56,6 +58,7 @@ class RecordBatch {
   std::vector<uint32_t> owners_;  // Each cell's record.
   std::vector<uint32_t> ids_;
   std::vector<uint64_t> name_hashes_;
+  uint64_t flushed_ = 0;
 };
 
 }  // namespace afdo::instr

@@ -1,6 +1,6 @@
 #include "afdo/formats/instr/text_lines.h"
 
-#include <algorithm>
+#include <bit>
 #include <charconv>
 
 #include "absl/strings/ascii.h"
@@ -9,6 +9,34 @@
 #include "afdo/io/text_file.h"
 
 namespace afdo::instr {
+
+namespace {
+
+bool EndsLine(char c) { return c == '\n' || c == '\r'; }
+
+size_t SizeOfLine(absl::string_view text) {
+  constexpr uint64_t kOnes = 0x0101010101010101;
+  size_t size = 0;
+  // Names are long, so this goes by words until one has a byte up to CR.
+  for (; size + kWord <= text.size(); size += kWord) {
+    const uint64_t word = Load(text.data() + size, kSwapLittle);
+    const uint64_t low = (word - kOnes * ('\r' + 1)) & ~word & kOnes << 7;
+    if (low == 0) continue;
+    size += std::countr_zero(low) / 8;
+    break;
+  }
+  while (size < text.size() && !EndsLine(text[size])) ++size;
+  return size;
+}
+
+absl::string_view Trimmed(absl::string_view line) {
+  const auto is_plain = [](char c) { return c > ' ' && c <= '~'; };
+  if (line.empty() || (is_plain(line.front()) && is_plain(line.back())))
+    return line;
+  return absl::StripAsciiWhitespace(absl::StripPrefix(line, kByteOrderMark));
+}
+
+}  // namespace
 
 absl::string_view TextLines::Take() {
   const absl::string_view line = next_;
@@ -19,12 +47,8 @@ absl::string_view TextLines::Take() {
 
 void TextLines::Advance() {
   while (!rest_.empty()) {
-    const size_t size =
-        std::ranges::find_if(rest_,
-                             [](char c) { return c == '\n' || c == '\r'; }) -
-        rest_.begin();
-    next_ = absl::StripAsciiWhitespace(
-        absl::StripPrefix(rest_.substr(0, size), kByteOrderMark));
+    const size_t size = SizeOfLine(rest_);
+    next_ = Trimmed(rest_.substr(0, size));
     rest_.remove_prefix(size);
     absl::ConsumePrefix(&rest_, "\r");
     absl::ConsumePrefix(&rest_, "\n");

@@ -21,6 +21,7 @@ class TextLines {
 
   // Of the line that was taken last, counted from 1.
   size_t number() const { return taken_number_; }
+  size_t number_of_next() const { return next_number_; }
 
  private:
   void Advance();

@@ -3,6 +3,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/instr/text_lines.h"
 #include "afdo/formats/instr/writer.h"
@@ -104,23 +105,54 @@ absl::Status AppendSites(const Profile& profile, const Record& record,
   return absl::OkStatus();
 }
 
+// Records lie in another order than they are written in. As a call, GCC would
+// drop this for having no effect.
+[[gnu::always_inline]] inline void Prefetch(
+    const Profile& profile, absl::Span<const Record* const> records) {
+  for (const Record* record : records) __builtin_prefetch(record);
+  for (const Record* record : records) {
+    __builtin_prefetch(&profile.names.pool[record->name]);
+    __builtin_prefetch(profile.CountersOf(*record).data());
+  }
+  for (const Record* record : records) {
+    const absl::string_view name = profile.NameOf(*record);
+    for (size_t i = 0; i < name.size(); i += 64) __builtin_prefetch(&name[i]);
+  }
+}
+
 }  // namespace
 
-absl::Status WriteText(const Profile& profile, ByteSink& sink) {
-  constexpr size_t kPieceSize = 128 << 10;
-  const NameMap names = NamesByHash(profile);
-  std::string out;
-  AppendFlags(profile, out);
-  for (const Record* record : SortedRecords(profile)) {
-    AFDO_RETURN_IF_ERROR(CheckName(profile.NameOf(*record), false));
-    AppendCounters(profile, *record, out);
-    AFDO_RETURN_IF_ERROR(AppendSites(profile, *record, names, out));
-    out += '\n';
-    if (out.size() < kPieceSize) continue;
-    AFDO_RETURN_IF_ERROR(sink.Write(out));
+absl::Status WriteText(const Profile& profile, ByteSink& sink, int jobs) {
+  constexpr size_t kBatchSize = 512;
+  if (profile.records.size() <= kBatchSize) jobs = 1;
+  NameMap names;
+  std::vector<const Record*> sorted;
+  ParallelFor(2, jobs, [&](size_t step, int) {
+    if (step == 0) sorted = SortedRecords(profile, jobs);
+    if (step == 1) names = NamesByHash(profile);
+  });
+  struct alignas(64) Buffer {
+    std::string text;
+  };
+  std::vector<Buffer> buffers(jobs);
+  const auto format = [&](size_t batch, int worker) {
+    std::string& out = buffers[worker].text;
     out.clear();
-  }
-  return sink.Write(out);
+    if (batch == 0) AppendFlags(profile, out);
+    const auto records =
+        absl::MakeConstSpan(sorted).subspan(batch * kBatchSize, kBatchSize);
+    Prefetch(profile, records);
+    for (const Record* record : records) {
+      AFDO_RETURN_IF_ERROR(CheckName(profile.NameOf(*record), false));
+      AppendCounters(profile, *record, out);
+      AFDO_RETURN_IF_ERROR(AppendSites(profile, *record, names, out));
+      out += '\n';
+    }
+    return absl::OkStatus();
+  };
+  return ParallelPipeline(
+      sorted.size() / kBatchSize + 1, jobs, format,
+      [&](size_t, int worker) { return sink.Write(buffers[worker].text); });
 }
 
 }  // namespace afdo::instr

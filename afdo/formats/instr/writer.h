@@ -15,7 +15,7 @@ absl::Status WriteIndexed(const Profile& profile, int version, int jobs,
                           ByteSink& sink);
 
 // Refuses a name that it would not read back.
-absl::Status WriteText(const Profile& profile, ByteSink& sink);
+absl::Status WriteText(const Profile& profile, ByteSink& sink, int jobs = 1);
 
 }  // namespace afdo::instr
 

@@ -1,6 +1,7 @@
 #include "afdo/merge/instr/merge_sources.h"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -23,6 +24,7 @@ class InputTarget : public Target {
   absl::Status Place(absl::Span<Record> records) override {
     if (sum_ != nullptr) return sum_->Place(index_, records);
     // Any places will do, and consecutive ones are the least work.
+    const std::lock_guard lock(mutex_);
     for (Record& record : records) {
       Extent& counters = record.parts[kCounters];
       counters.first =
@@ -35,9 +37,10 @@ class InputTarget : public Target {
     WideCount samples = 0;
     for (const Cell& cell : cells)
       samples += cell.part == kCounters && !cell.marked ? cell.count : 0;
+    if (sum_ != nullptr) sum_->Add(cells, weight_, fades_);
+    const std::lock_guard lock(mutex_);
     samples_ += samples;
     only_zeros_ &= cells.empty();
-    if (sum_ != nullptr) sum_->Add(cells, weight_, fades_);
   }
 
   // Reads the source to its last byte, and reports what it holds.
@@ -64,6 +67,7 @@ class InputTarget : public Target {
   size_t index_ = 0;
   Weight weight_;
   bool fades_ = false;
+  Spinning<std::mutex> mutex_;
   uint32_t next_ = 0;
   WideCount samples_ = 0;
   bool only_zeros_ = true;

@@ -30,9 +30,9 @@ absl::StatusOr<Merged> MergeInputs(const std::vector<MergeInput>& inputs,
   return MergeSources(found, options);
 }
 
-std::string TextOf(const Merged& merged) {
+std::string TextOf(const Merged& merged, int jobs = 1) {
   StringSink sink;
-  EXPECT_OK(WriteText(*merged.profile, sink));
+  EXPECT_OK(WriteText(*merged.profile, sink, jobs));
   return sink.contents();
 }
 
@@ -204,6 +204,55 @@ NaiveInstr LargeRun() {
   for (uint64_t i = 0; i < 2100; ++i)
     run[{absl::StrCat("function", 10000 + i), i}].counters = {i, 0, 1};
   return run;
+}
+
+// Each format takes several pieces for it, and threads for those.
+NaiveInstr RunOfManyPieces() {
+  const auto name_of = [](uint64_t i) {
+    // Some could be taken for values.
+    return absl::StrCat(std::string(100, 'f'), i % 3 == 0 ? ":" : "", i);
+  };
+  NaiveInstr run;
+  for (uint64_t i = 0; i < 6000; ++i) {
+    NaiveInstrRecord& record = run[{name_of(i / 2), i}];
+    record.counters = {i, 0, 1};
+    if (i % 5 == 0) record.sites[0] = {{{name_of(i / 5), i + 1}}, {}, {}};
+    if (i % 7 == 0) record.bitmap = {1, 2};
+  }
+  run[{"giant", 1}].counters.assign(70'000, 3);
+  return run;
+}
+
+TEST_F(InstrMergeTest, ThreadsThatShareAFileGiveTheSame) {
+  const NaiveInstr run = RunOfManyPieces();
+  const std::string text = ToInstrText(run);
+  const Merged alone = Unwrap(Add({text}));
+  ASSERT_EQ(ParseInstrText(TextOf(alone)), run);
+  const std::string long_trace = absl::StrCat(
+      ":temporal_prof_traces\n1\n1\n1\n", std::string(300'000, 'f'), "\n");
+  for (const std::string& file :
+       {ToRawProfile(run), IndexedOf(alone), text, long_trace + text,
+        absl::StrReplaceAll(text, {{"\n", "\r\n"}})}) {
+    const Merged shared = Unwrap(MergeInputs({{Write("in", file)}}, 4));
+    EXPECT_TRUE(TextOf(shared, 4) == TextOf(alone));
+    EXPECT_TRUE(IndexedOf(shared, kNewestVersion, 4) ==
+                IndexedOf(shared, kNewestVersion, 1));
+  }
+}
+
+TEST_F(InstrMergeTest, ThreadsThatShareATextNameItsFirstFault) {
+  // A record has 4 lines and 1,024 bytes, so a piece ends near the 128th.
+  const std::string name(1017, 'f');
+  for (const size_t faulty : {126, 127, 128, 700}) {
+    std::string text = ":ir\n";
+    for (size_t i = 0; i < 1000; ++i) {
+      const bool is_short = i == faulty || i >= 800;
+      absl::StrAppend(&text, name, is_short ? "\n1\n2\n5\n" : "\n1\n1\n5\n");
+    }
+    EXPECT_THAT(MergeInputs({{Write("in", text)}}, 4),
+                FailsWith(absl::StrCat("in:", 4 * faulty + 6,
+                                       ": expected a counter, but found 'f")));
+  }
 }
 
 TEST_F(InstrMergeTest, ProgramsWithOneBuildIdAndTheSameSizesAreToldApart) {

@@ -176,6 +176,8 @@ void Sum::FinishCounters(Losses& losses) {
   std::vector<Count>& counters = profile_.counters;
   for (size_t i = 0; i < remainders_.size(); ++i)
     counters[i] = RoundWeighted(counters[i], remainders_[i]);
+  // That is usual, and quicker to see than which counters are marks.
+  if (counters.empty() || std::ranges::max(counters) <= kMaxCounter) return;
   for (const Record& record : profile_.records) {
     if (record.marked) continue;
     const auto [first, size] = record.parts[kCounters];
