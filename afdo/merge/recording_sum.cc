@@ -65,8 +65,12 @@ absl::Status RecordingSum::Open() {
 
 absl::StatusOr<Attribution> RecordingSum::Read(size_t index, Source& source) {
   if (inputs_[index].held) return *std::exchange(inputs_[index].held, {});
-  AFDO_ASSIGN_OR_RETURN(Recording recording,
-                        source.ReadRecording(options_.recordings.choice));
+  Recording recording;
+  AFDO_RETURN_IF_ERROR(WithThreadPool(options_.jobs, [&] {
+    AFDO_ASSIGN_OR_RETURN(recording,
+                          source.ReadRecording(options_.recordings.choice));
+    return absl::OkStatus();
+  }));
   const auto named = [&](const absl::Status& cause) {
     return absl::Status(cause.code(), absl::StrCat(NameOfInput(source.path()),
                                                    ": ", cause.message()));

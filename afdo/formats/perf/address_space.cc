@@ -14,9 +14,10 @@ void AddressSpace::Map(const Mapping& mapping) {
     const Mapping old = next->second;
     all.erase(next);
     if (old.start < mapping.start)
-      all[mapping.start] = {old.start, mapping.start, old.bias, old.binary};
+      all[mapping.start] = {old.start, mapping.start, old.bias, old.binary,
+                            old.has_file};
     if (old.end > mapping.end)
-      all[old.end] = {mapping.end, old.end, old.bias, old.binary};
+      all[old.end] = {mapping.end, old.end, old.bias, old.binary, old.has_file};
   }
   all[mapping.end] = mapping;
 }

@@ -13,6 +13,7 @@ struct Mapping {
   uint64_t end = 0;
   uint64_t bias = 0;  // An address less this is a place in the binary.
   uint32_t binary = 0;
+  bool has_file = false;  // Else it is code that was made at run time.
 };
 
 // What a process has mapped. A copy is cheap until one of the two changes.

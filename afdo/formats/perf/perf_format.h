@@ -8,7 +8,8 @@
 namespace afdo {
 
 // What `perf record` writes to a file or a pipe, as Linux specifies it in
-// tools/perf/Documentation/perf.data-file-format.txt. It is read in one pass.
+// tools/perf/Documentation/perf.data-file-format.txt. It is read in one pass,
+// on the threads of the caller's pool, if it has one: see WithThreadPool().
 bool IsPerfData(absl::string_view start);
 absl::StatusOr<Recording> ReadPerfData(Input& input,
                                        const SampleChoice& choice);

@@ -1,13 +1,16 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <mutex>
 #include <tuple>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/perf/perf_format.h"
 #include "afdo/formats/perf/records.h"
+#include "afdo/formats/perf/timeline.h"
 #include "afdo/io/codecs.h"
 
 namespace afdo {
@@ -36,8 +39,7 @@ struct FileHeader {
   std::array<uint64_t, 4> features;  // A bit for each.
 };
 
-absl::Status CheckSize(const perf_event_header& header) {
-  if (header.size >= sizeof header) return absl::OkStatus();
+absl::Status TooSmall(const perf_event_header& header) {
   return absl::InvalidArgumentError(
       absl::StrCat("damaged: a record's size is ", header.size));
 }
@@ -46,26 +48,32 @@ absl::Status CheckSize(const perf_event_header& header) {
 // records of its own at any byte.
 class Expander {
  public:
-  absl::Status Add(absl::string_view compressed, Records& records) {
+  // The bytes must stay while has_more().
+  void Start(absl::string_view compressed) {
     if (codec_ == nullptr) codec_ = MakeZstdCodec(Codec::kDecompress);
     buffer_.resize(2 * Input::kPieceSize);
-    for (bool full = true; full || !compressed.empty();) {
-      absl::Span<char> room = absl::MakeSpan(buffer_).subspan(held_);
-      AFDO_RETURN_IF_ERROR(codec_->Step(compressed, room, false).status());
-      full = room.empty();
-      absl::string_view rest(buffer_.data(), buffer_.size() - room.size());
-      while (rest.size() >= sizeof(perf_event_header)) {
-        const auto header = ByteCursor(rest).Read<perf_event_header>();
-        AFDO_RETURN_IF_ERROR(CheckSize(header));
-        if (header.size > rest.size()) break;
-        AFDO_RETURN_IF_ERROR(records.AddRecord(
-            header, rest.substr(sizeof header, header.size - sizeof header)));
-        rest.remove_prefix(header.size);
-      }
-      held_ = rest.size();
-      std::memmove(buffer_.data(), rest.data(), held_);
+    compressed_ = compressed;
+    has_more_ = true;
+  }
+  bool has_more() const { return has_more_; }
+
+  // Adds at most a buffer's worth of them. Returns how many bytes that was.
+  absl::StatusOr<size_t> Step(Records& records) {
+    absl::Span<char> room = absl::MakeSpan(buffer_).subspan(held_);
+    AFDO_RETURN_IF_ERROR(codec_->Step(compressed_, room, false).status());
+    has_more_ = room.empty() || !compressed_.empty();
+    absl::string_view rest(buffer_.data(), buffer_.size() - room.size());
+    while (rest.size() >= sizeof(perf_event_header)) {
+      const auto header = ByteCursor(rest).Read<perf_event_header>();
+      if (header.size < sizeof header) return TooSmall(header);
+      if (header.size > rest.size()) break;
+      AFDO_RETURN_IF_ERROR(records.AddRecord(
+          header, rest.substr(sizeof header, header.size - sizeof header)));
+      rest.remove_prefix(header.size);
     }
-    return absl::OkStatus();
+    held_ = rest.size();
+    std::memmove(buffer_.data(), rest.data(), held_);
+    return rest.data() - buffer_.data();
   }
 
   bool is_within_record() const { return held_ != 0; }
@@ -74,6 +82,8 @@ class Expander {
   std::unique_ptr<Codec> codec_;
   RawVector<char> buffer_;
   size_t held_ = 0;
+  absl::string_view compressed_;
+  bool has_more_ = false;
 };
 
 // Finds the parts of a recording.
@@ -93,7 +103,8 @@ class Reader {
       AFDO_RETURN_IF_ERROR(ReadFile());
     }
     AFDO_RETURN_IF_ERROR(input_.Finish());
-    absl::StatusOr<Recording> recording = std::move(records_).Finish();
+    absl::StatusOr<Recording> recording = std::move(records_).Finish(
+        timeline_.processes().commands(), absl::MakeSpan(tallies_));
     if (!recording.ok())
       return absl::InvalidArgumentError(
           absl::StrCat(input_.name(), ": ", recording.status().message()));
@@ -160,27 +171,70 @@ class Reader {
     return absl::OkStatus();
   }
 
+  // Each thread in turn decodes a batch, and then in turn finds its places.
+  // Counting those needs no order.
   absl::Status ReadRecords(std::optional<uint64_t> end) {
-    while (end ? input_.offset() < *end : input_.Fill(1)) {
-      const uint64_t offset = input_.offset();
+    constexpr uint64_t kBytesPerJob = 512 << 10;
+    // More would only wait for their turn.
+    constexpr uint64_t kMostJobs = 4;
+    const int jobs = std::min(
+        kMostJobs, 1 + input_.remaining().value_or(UINT32_MAX) / kBytesPerJob);
+    tallies_.resize(jobs);
+    Spinning<std::mutex> decoder_mutex;
+    Spinning<std::mutex> timeline_mutex;
+    bool has_ended = false;
+    absl::Status status;
+    ParallelFor(jobs, jobs, [&](size_t, int worker) {
+      for (Batch batch;; tallies_[worker].CountNotes()) {
+        std::unique_lock decoding(decoder_mutex);
+        if (has_ended) return;
+        status = records_.Collect(batch, [&] { return ReadSomeRecords(end); });
+        has_ended = !status.ok() || !HasMore(end);
+        const std::lock_guard ordering(timeline_mutex);
+        decoding.unlock();
+        timeline_.Add(batch, tallies_[worker]);
+      }
+    });
+    timeline_.Flush(tallies_[0]);
+    AFDO_RETURN_IF_ERROR(status);
+    return expander_.is_within_record()
+               ? input_.Truncated("a compressed record")
+               : absl::OkStatus();
+  }
+
+  bool HasMore(std::optional<uint64_t> end) {
+    return expander_.has_more() ||
+           (end ? input_.offset() < *end : input_.Fill(1));
+  }
+
+  absl::Status ReadSomeRecords(std::optional<uint64_t> end) {
+    constexpr size_t kBatchSize = 256 << 10;
+    uint64_t& offset = record_offset_;
+    for (size_t size = 0; size < kBatchSize && HasMore(end);) {
+      if (expander_.has_more()) {
+        const absl::StatusOr<size_t> expanded = expander_.Step(records_);
+        AFDO_RETURN_IF_ERROR(At(offset, expanded.status()));
+        size += *expanded;
+        continue;
+      }
+      offset = input_.offset();
       if (!input_.Fill(sizeof(perf_event_header)))
         return input_.Truncated("the records");
       const auto header = ByteCursor(input_.window()).Read<perf_event_header>();
-      AFDO_RETURN_IF_ERROR(At(offset, CheckSize(header)));
+      if (header.size < sizeof header) return At(offset, TooSmall(header));
       if (end && header.size > *end - offset)
         return input_.Error(offset, "damaged: a record runs past the last");
       if (!input_.Fill(header.size)) return input_.Truncated("the records");
       const absl::string_view body(input_.window().data() + sizeof header,
                                    header.size - sizeof header);
       input_.Skip(header.size);
+      size += header.size;
       AFDO_RETURN_IF_ERROR(At(offset, AddRecord(header, body)));
       if (header.type == kTracingData)
         AFDO_RETURN_IF_ERROR(SkipTo(input_.offset() + ByteCursor(body).U32(),
                                     "the tracing data"));
     }
-    return expander_.is_within_record()
-               ? input_.Truncated("a compressed record")
-               : absl::OkStatus();
+    return absl::OkStatus();
   }
 
   absl::Status AddRecord(const perf_event_header& header,
@@ -193,7 +247,8 @@ class Reader {
     } else if (header.type != kCompressed) {
       return records_.AddRecord(header, body);
     }
-    return expander_.Add(body, records_);
+    expander_.Start(body);
+    return absl::OkStatus();
   }
 
   absl::Status ReadFeatures(const FileHeader& header) {
@@ -224,8 +279,12 @@ class Reader {
   Input& input_;
   Records records_;
   Expander expander_;
+  uint64_t record_offset_ = 0;
   uint64_t id_bytes_ = 0;
   bool is_unfinished_ = false;
+  // Another thread is at these meanwhile.
+  alignas(64) Timeline timeline_;
+  std::vector<Tally> tallies_;
 };
 
 }  // namespace
@@ -238,7 +297,12 @@ bool IsPerfData(absl::string_view start) {
 
 absl::StatusOr<Recording> ReadPerfData(Input& input,
                                        const SampleChoice& choice) {
-  return perf::Reader(input, choice).Read();
+  absl::StatusOr<Recording> recording;
+  AFDO_RETURN_IF_ERROR(WithThreadPool(1, [&] {
+    recording = perf::Reader(input, choice).Read();
+    return recording.status();
+  }));
+  return recording;
 }
 
 }  // namespace afdo

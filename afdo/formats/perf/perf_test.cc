@@ -2,6 +2,7 @@
 #include <random>
 
 #include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
 #include "afdo/formats/perf/address_space.h"
 #include "afdo/formats/perf/perf_format.h"
 #include "afdo/testing/perf_writer.h"
@@ -168,6 +169,42 @@ TEST(PerfData, BranchStacksGiveTheRangesBetweenBranches) {
   EXPECT_THAT(hits.branches,
               UnorderedElementsAre(Once(0x2050, 0x2100), Once(0x2020, 0x2040),
                                    Once(kElsewhere, 0x2030)));
+}
+
+TEST(PerfData, ThreadsThatShareARecordingKeepToTheOrderOfTime) {
+  constexpr uint64_t kRounds = 40;
+  constexpr int kTimes = 700;
+  PerfWriter perf({kBranchStacks});
+  perf.Exec(1, 1);
+  for (uint64_t round = 0; round < kRounds; ++round) {
+    // The mapping comes late, and replaces that of the round before.
+    perf.Sample({.address = 0x5010,
+                 .time = 100 * round + 20,
+                 .branches = {{0x5050 + round, 0x5100}, {0x5020, 0x5040}}},
+                kTimes);
+    perf.Map({.path = absl::StrCat("/", round),
+              .start = 0x5000,
+              .time = 100 * round + 10});
+    perf.EndRound();
+  }
+  PerfWriter compressed = perf;
+  compressed.Compress(60'000);
+  for (const std::string& bytes : {perf.File(), compressed.File()}) {
+    Recording recording;
+    ASSERT_OK(WithThreadPool(4, [&] {
+      recording = Unwrap(Read(bytes));
+      return absl::OkStatus();
+    }));
+    ASSERT_EQ(recording.binaries.size(), kRounds);
+    for (uint64_t round = 0; round < kRounds; ++round) {
+      const RecordedBinary& binary = recording.binaries[round];
+      EXPECT_EQ(binary.samples, kTimes);
+      EXPECT_EQ(binary.is_command, round == 0);
+      EXPECT_EQ(binary.hits.addresses.at(0x10).first_time, 100 * round + 20);
+      EXPECT_THAT(binary.hits.ranges,
+                  ElementsAre(Pair(Pair(0x40, 0x50 + round), kTimes)));
+    }
+  }
 }
 
 TEST(PerfData, ARepeatedOrSpeculatedNewestBranchIsLeftOut) {

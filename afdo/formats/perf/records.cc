@@ -75,16 +75,20 @@ const Event* Records::EventOf(uint64_t id) const {
 absl::Status Records::AddSample(uint16_t misc, ByteCursor& in) {
   if (events_.empty())
     return absl::InvalidArgumentError("a sample comes before any event");
-  ByteCursor to_id = in;
-  if (!events_[0].Has(PERF_SAMPLE_IDENTIFIER))
-    to_id.Bytes(WordsOf(events_[0], PERF_SAMPLE_IP | PERF_SAMPLE_TID |
-                                        PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR),
-                kWord);
-  const Event* const found = EventOf(to_id.U64());
+  const Event* found = events_.data();
+  if (events_.size() > 1) {
+    ByteCursor to_id = in;
+    if (!found->Has(PERF_SAMPLE_IDENTIFIER))
+      to_id.Bytes(WordsOf(*found, PERF_SAMPLE_IP | PERF_SAMPLE_TID |
+                                      PERF_SAMPLE_TIME | PERF_SAMPLE_ADDR),
+                  kWord);
+    found = EventOf(to_id.U64());
+  }
   if (found == nullptr)
     return absl::InvalidArgumentError("a sample is of an unknown event");
-  Sample sample = {.event = static_cast<uint16_t>(found - events_.data()),
-                   .mode = ModeOf(misc)};
+  Sample& sample = batch_.samples.emplace_back();
+  sample.event = found - events_.data();
+  sample.mode = ModeOf(misc);
   Event& event = events_[sample.event];
   const auto field = [&](uint64_t name) {
     return event.Has(name) ? in.U64() : 0;
@@ -100,15 +104,14 @@ absl::Status Records::AddSample(uint16_t misc, ByteCursor& in) {
   if (sample.period == 0 && !event.attr.freq)
     sample.period = event.attr.sample_period;
   if (sample.period == 0) sample.period = kDefaultPeriod;
-  branches_.clear();
+  sample.first_branch = batch_.branches.size();
   if (choice_.use_branch_stacks && event.RecordsEveryBranch())
-    ReadBranches(event, in);
+    ReadBranches(event, in, sample);
   ++event.samples;
-  timeline_.Add(sample, branches_);
   return absl::OkStatus();
 }
 
-void Records::ReadBranches(Event& event, ByteCursor& in) {
+void Records::ReadBranches(Event& event, ByteCursor& in, Sample& sample) {
   struct Entry {
     uint64_t source, target, flags;
   };
@@ -121,13 +124,16 @@ void Records::ReadBranches(Event& event, ByteCursor& in) {
   const uint64_t count = in.U64();
   if ((event.attr.branch_sample_type & PERF_SAMPLE_BRANCH_HW_INDEX) != 0)
     in.U64();
+  std::vector<AddressPair>& branches = batch_.branches;
   for (ByteCursor entries(in.Bytes(count, sizeof(Entry)));
        !entries.rest().empty();) {
     const Entry entry = entries.Read<Entry>();
     if ((entry.flags >> kSpeculationShift & 3) != kWrongPath)
-      branches_.emplace_back(entry.source, entry.target);
+      branches.emplace_back(entry.source, entry.target);
   }
-  event.saw_ranges |= branches_.size() > 1 && branches_[1].second != 0;
+  sample.branch_count = branches.size() - sample.first_branch;
+  event.saw_ranges |=
+      sample.branch_count > 1 && branches[sample.first_branch + 1].second != 0;
 }
 
 // Its time is among the fields at the end of its record.
@@ -136,16 +142,17 @@ void Records::AddChange(Change change, absl::string_view body) {
   if (event != nullptr && event->Has(PERF_SAMPLE_IDENTIFIER)) {
     if (const Event* own = EventOf(WordFromEnd(body, 1))) event = own;
   }
-  if (event != nullptr && event->attr.sample_id_all &&
-      event->Has(PERF_SAMPLE_TIME)) {
+  const bool has_time = event != nullptr && event->attr.sample_id_all &&
+                        event->Has(PERF_SAMPLE_TIME);
+  if (has_time) {
     change.time = WordFromEnd(
         body, WordsOf(*event, PERF_SAMPLE_TIME | PERF_SAMPLE_ID |
                                   PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU |
                                   PERF_SAMPLE_IDENTIFIER));
-    return timeline_.Add(change);
   }
-  timeline_.Flush();
-  tally_.Apply(change);
+  batch_.marks.push_back(
+      {has_time ? Batch::Mark::kChange : Batch::Mark::kChangeWithoutTime,
+       batch_.samples.size(), change});
 }
 
 void Records::AddMapping(const perf_event_header& header, ByteCursor& in) {
@@ -174,8 +181,8 @@ void Records::AddMapping(const perf_event_header& header, ByteCursor& in) {
   // The kernel's offset is where its anchor was.
   change.mapping = {
       start, SaturatingAdd(start, size),
-      absl::StartsWith(path, kKernelName) ? offset : start - offset,
-      tally_.BinaryOf(change.mode, path, build_id, inode)};
+      absl::StartsWith(path, kKernelName) ? offset : start - offset};
+  binaries_.Identify(change.mode, path, build_id, inode, change.mapping);
   AddChange(change, body);
 }
 
@@ -186,8 +193,8 @@ void Records::AddBuildId(uint16_t misc, ByteCursor& in) {
   const uint8_t size = in.U32();
   const absl::string_view path = in.Text();
   if (ModeOf(misc) != Mode::kOther)
-    tally_.AddBuildId(ModeOf(misc), path,
-                      (misc & kHasSize) != 0 ? id.substr(0, size) : id);
+    binaries_.AddBuildId(ModeOf(misc), path,
+                         (misc & kHasSize) != 0 ? id.substr(0, size) : id);
 }
 
 void Records::AddEventNames(ByteCursor& in) {
@@ -268,7 +275,7 @@ absl::Status Records::AddRecord(const perf_event_header& header,
       return AddFeature(feature, in.rest());
     }
     case kFinishedRound:
-      timeline_.EndRound();
+      batch_.marks.push_back({Batch::Mark::kEndOfRound, batch_.samples.size()});
       break;
     case kAuxtraceInfo:
       return RefuseTrace(in.U32());
@@ -280,8 +287,20 @@ absl::Status Records::AddRecord(const perf_event_header& header,
                        "a record of type ", header.type, " is too short"));
 }
 
-absl::StatusOr<Recording> Records::Finish() && {
-  timeline_.Flush();
+absl::Status Records::Collect(Batch& batch,
+                              absl::FunctionRef<absl::Status()> add_records) {
+  // The batch keeps its own memory, which its thread has in the cache.
+  batch_ = std::move(batch);
+  batch_.samples.clear();
+  batch_.branches.clear();
+  batch_.marks.clear();
+  absl::Status status = add_records();
+  batch = std::exchange(batch_, {});
+  return status;
+}
+
+absl::StatusOr<Recording> Records::Finish(const std::set<uint32_t>& commands,
+                                          absl::Span<Tally> tallies) && {
   Recording recording;
   AFDO_ASSIGN_OR_RETURN(recording.event, ChooseEvent(events_, choice_.event));
   std::vector<bool> chosen;
@@ -292,7 +311,13 @@ absl::StatusOr<Recording> Records::Finish() && {
     recording.has_branch_stacks |= event.saw_ranges;
   }
   recording.lost_samples = std::max(lost_records_, lost_samples_);
-  recording.binaries = std::move(tally_).Finish(chosen);
+  std::vector<RecordedBinary>& binaries = recording.binaries;
+  binaries = std::move(binaries_).Finish();
+  for (const uint32_t number : commands) binaries[number].is_command = true;
+  for (Tally& tally : tallies) std::move(tally).AddTo(binaries, chosen);
+  std::erase_if(binaries, [](const RecordedBinary& binary) {
+    return binary.samples == 0 && binary.hits.empty();
+  });
   return recording;
 }
 

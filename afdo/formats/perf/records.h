@@ -2,13 +2,17 @@
 #define AFDO_FORMATS_PERF_RECORDS_H_
 
 #include <cstdint>
+#include <set>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "afdo/formats/perf/batch.h"
+#include "afdo/formats/perf/binaries.h"
 #include "afdo/formats/perf/events.h"
 #include "afdo/formats/perf/tally.h"
-#include "afdo/formats/perf/timeline.h"
 #include "afdo/io/byte_cursor.h"
 
 namespace afdo::perf {
@@ -39,12 +43,18 @@ class Records {
                          absl::string_view body);
   absl::Status AddFeature(uint64_t feature, absl::string_view content);
 
-  absl::StatusOr<Recording> Finish() &&;
+  // Replaces `batch` with what the calls of AddRecord() in `add_records` give.
+  absl::Status Collect(Batch& batch,
+                       absl::FunctionRef<absl::Status()> add_records);
+
+  // `commands` and `tallies` are what became of the batches.
+  absl::StatusOr<Recording> Finish(const std::set<uint32_t>& commands,
+                                   absl::Span<Tally> tallies) &&;
 
  private:
   const Event* EventOf(uint64_t id) const;
   absl::Status AddSample(uint16_t misc, ByteCursor& in);
-  void ReadBranches(Event& event, ByteCursor& in);
+  void ReadBranches(Event& event, ByteCursor& in, Sample& sample);
   void AddMapping(const perf_event_header& header, ByteCursor& in);
   void AddChange(Change change, absl::string_view body);
   void AddBuildId(uint16_t misc, ByteCursor& in);
@@ -53,9 +63,8 @@ class Records {
   const SampleChoice& choice_;
   std::vector<Event> events_;
   absl::flat_hash_map<uint64_t, uint16_t> events_by_id_;
-  Tally tally_;
-  Timeline timeline_{tally_};
-  std::vector<AddressPair> branches_;
+  Binaries binaries_;
+  Batch batch_;
   // perf may report the same loss in both ways.
   Count lost_records_ = 0;
   Count lost_samples_ = 0;

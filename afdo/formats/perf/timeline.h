@@ -4,36 +4,31 @@
 #include <cstdint>
 #include <vector>
 
-#include "absl/types/span.h"
+#include "afdo/formats/perf/batch.h"
+#include "afdo/formats/perf/processes.h"
 #include "afdo/formats/perf/tally.h"
 
 namespace afdo::perf {
 
 // perf empties one processor's buffer after another, so a sample may come
 // before the mapping that explains it. This holds records back until nothing
-// earlier can follow, and gives them to the tally in order.
+// earlier can follow, and gives them to the processes in order.
 class Timeline {
  public:
-  explicit Timeline(Tally& tally) : tally_(tally) {}
+  // Batches must come in the file's order. Any tally will do for each.
+  void Add(const Batch& batch, Tally& tally);
+  void Flush(Tally& tally) { ReleaseUpTo(UINT64_MAX, tally); }
 
-  void Add(const Sample& sample, absl::Span<const AddressPair> branches);
-  void Add(const Change& change);
-
-  // perf has been to every buffer once more.
-  void EndRound();
-  void Flush() { ReleaseUpTo(UINT64_MAX); }
+  const Processes& processes() const { return processes_; }
 
  private:
-  struct Waiting : Sample {
-    uint32_t first_branch;
-    uint32_t branch_count;
-  };
+  void AddSamples(const Batch& batch, size_t begin, size_t end);
+  // perf has been to every buffer once more.
+  void EndRound(Tally& tally);
+  void ReleaseUpTo(uint64_t time, Tally& tally);
 
-  void Note(uint64_t time, size_t bytes);
-  void ReleaseUpTo(uint64_t time);
-
-  Tally& tally_;
-  std::vector<Waiting> samples_;
+  Processes processes_;
+  std::vector<Sample> samples_;
   std::vector<AddressPair> branches_;
   std::vector<AddressPair> kept_branches_;
   std::vector<Change> changes_;
