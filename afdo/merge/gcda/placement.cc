@@ -96,8 +96,7 @@ absl::Status CheckLoneFilesAgree(const GcdaCatalog& catalog) {
   for (uint32_t i = 0; i < inputs.size(); ++i) {
     if (!inputs[i].used() || catalog.ItemsOf(i) == 0) continue;
     const absl::string_view path = inputs[i].path;
-    uint32_t& first =
-        by_name.emplace(path.substr(path.rfind('/') + 1), i).first->second;
+    uint32_t& first = by_name.emplace(FileName(path), i).first->second;
     if (path < inputs[first].path) first = i;
     directories.insert(DirectoryOf(inputs[i].path));
   }

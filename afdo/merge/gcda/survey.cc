@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <optional>
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
@@ -35,22 +36,46 @@ absl::Status SurveyInput(const GcdaCatalog& catalog,
                          InputReport& input) {
   if (!input.used()) return absl::OkStatus();
   TreeDigest tree;
-  GcdaFile file;
-  for (Copy copy = {index, 0}; copy.item < catalog.ItemsOf(index);
-       ++copy.item) {
+  struct alignas(64) Seen {
+    GcdaFile file;
+    bool is_counted;
+    uint64_t size;
+    std::string sha256;
+    WideCount samples;
+    std::optional<uint64_t> fingerprint;
+  };
+  std::vector<Seen> seen(options.jobs);
+  const auto read = [&](uint32_t item, int worker) {
+    const Copy copy = {index, item};
+    Seen& own = seen[worker];
     Digest digest;
     AFDO_ASSIGN_OR_RETURN(
         const bool has_counts,
-        catalog.Read(copy, file, options.describe_inputs ? &digest : nullptr));
-    if (options.describe_inputs)
-      tree.Add(std::string(catalog.OwnPathOf(copy)), digest.size(),
-               digest.Sha256Hex());
-    if (!has_counts || catalog.IsDropped(copy)) continue;
-    if (input.format_name.empty()) input.format_name = file.header.FormatName();
-    input.samples += file.ArcTotal();
+        catalog.Read(copy, own.file,
+                     options.describe_inputs ? &digest : nullptr));
+    own.size = digest.size();
+    if (options.describe_inputs) own.sha256 = digest.Sha256Hex();
+    own.is_counted = has_counts && !catalog.IsDropped(copy);
+    if (!own.is_counted) return absl::OkStatus();
+    own.samples = own.file.ArcTotal();
     if (options.failure_mode != FailureMode::kAny)
-      agreements[catalog.FileOf(copy)].Add(FileOutline::Fingerprint(file));
-  }
+      own.fingerprint = FileOutline::Fingerprint(own.file);
+    return absl::OkStatus();
+  };
+  const auto note = [&](uint32_t item, int worker) {
+    const Copy copy = {index, item};
+    const Seen& own = seen[worker];
+    if (options.describe_inputs)
+      tree.Add(std::string(catalog.OwnPathOf(copy)), own.size, own.sha256);
+    if (!own.is_counted) return absl::OkStatus();
+    if (input.format_name.empty())
+      input.format_name = own.file.header.FormatName();
+    input.samples += own.samples;
+    if (own.fingerprint) agreements[catalog.FileOf(copy)].Add(*own.fingerprint);
+    return absl::OkStatus();
+  };
+  AFDO_RETURN_IF_ERROR(
+      ParallelPipeline(catalog.ItemsOf(index), options.jobs, read, note));
   // The catalog has described what it holds.
   if (input.sha256.empty()) {
     input.size = tree.size();
