@@ -71,39 +71,36 @@ size_t Relocate(const Program& program, std::optional<uint64_t> anchor,
   return strays;
 }
 
-// At most `most` of the addresses that ran, spread evenly over them.
-std::vector<uint64_t> AddressesThatRan(const Hits& hits, size_t most) {
+// Whether a few of the addresses, spread evenly over them, start instructions.
+bool SomeFit(const Program& program, std::vector<uint64_t>& addresses) {
+  constexpr size_t kFew = 32;
+  std::ranges::sort(addresses);
+  std::vector<uint64_t> few;
+  for (size_t i = 0; i < addresses.size(); i += addresses.size() / kFew + 1)
+    few.push_back(addresses[i]);
+  return program.CountMisfits(few) == 0;
+}
+
+// The code itself must show that it is what ran. A build ID leaves less doubt,
+// but perf takes it from the file that has the path when it stops.
+absl::Status CheckBuild(const Program& program, const Hits& hits, size_t strays,
+                        bool has_build_id) {
   std::vector<uint64_t> addresses;
   addresses.reserve(hits.addresses.size() + hits.ranges.size());
   for (const auto& [address, samples] : hits.addresses)
     addresses.push_back(address);
   for (const auto& [range, count] : hits.ranges)
     addresses.push_back(range.first);
-  if (addresses.size() <= most) return addresses;
-  std::ranges::sort(addresses);
-  for (size_t i = 0; i < most; ++i)
-    addresses[i] = addresses[i * addresses.size() / most];
-  addresses.resize(most);
-  return addresses;
-}
-
-// The code itself must show that it is what ran. Without a build ID nothing
-// else does, so only assembly code with data among its instructions is excused.
-// With one, the doubt is only that perf takes it from the file that has the
-// path when it stops, and a few addresses settle that.
-absl::Status CheckBuild(const Program& program, const Hits& hits, size_t strays,
-                        bool has_build_id) {
-  constexpr size_t kFewAddresses = 64;
-  const std::vector<uint64_t> addresses =
-      AddressesThatRan(hits, has_build_id ? kFewAddresses : SIZE_MAX);
+  if (has_build_id && SomeFit(program, addresses)) return absl::OkStatus();
   if (has_build_id) strays = 0;
   const size_t misfits = strays + program.CountMisfits(addresses);
-  const size_t checked = strays + addresses.size();
-  // A kernel patches its own code.
-  if (misfits <= checked / (has_build_id ? 5 : 100)) return absl::OkStatus();
+  const size_t all = strays + addresses.size();
+  // Assembly code may have data among its instructions, and a kernel patches
+  // its own.
+  if (misfits <= all / (has_build_id ? 10 : 100)) return absl::OkStatus();
   return absl::FailedPreconditionError(absl::StrCat(
       "it is of another build than ", program.path(), ": ", Grouped(misfits),
-      " of ", Grouped(checked), " addresses are not at an instruction there",
+      " of its ", Grouped(all), " addresses are not at an instruction there",
       has_build_id ? ", so that was replaced while perf ran; record with "
                      "--buildid-mmap"
                    : ""));
