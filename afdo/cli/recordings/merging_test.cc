@@ -214,6 +214,15 @@ TEST_F(RecordingsTest, TheOutputReplacesNeitherARecordingNorAProgram) {
               IsRefusedWith("would replace the program"));
 }
 
+TEST_F(RecordingsTest, AReportReplacesNoRecording) {
+  WriteRuns("r", "steps", 5);
+  const std::string before = Read("r");
+  // Without --program, it can no longer be loaded.
+  EXPECT_THAT(Run("mv collatz moved; afdo_show --program moved --html r r").err,
+              HasSubstr("r is a profile, and will not be replaced"));
+  EXPECT_EQ(Read("r"), before);
+}
+
 TEST_F(RecordingsTest, ADirectoryLeavesOutWhatWouldCountTwice) {
   WriteRuns("d/perf.data", "steps", 5);
   WriteRuns("d/perf.data.old", "steps", 100);

@@ -1,9 +1,9 @@
 #include <filesystem>
 
 #include "absl/strings/str_cat.h"
-#include "afdo/analysis/loaded_profile.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/report/page.h"
+#include "afdo/formats/source.h"
 #include "afdo/io/output_file.h"
 
 namespace afdo {
@@ -11,9 +11,11 @@ namespace afdo {
 absl::Status Export(const std::string& path,
                     absl::FunctionRef<absl::Status(ByteSink&)> write) {
   std::error_code unknown;
+  SourceContext context;
+  // It need not load: a recording's program may be elsewhere.
   if (path != kStandardStream &&
       std::filesystem::is_regular_file(path, unknown) &&
-      LoadAnyProfile(path).ok()) {
+      Source::Of(path, context).format()) {
     return absl::FailedPreconditionError(absl::StrCat(
         path, " is a profile, and will not be replaced by a report"));
   }
