@@ -101,6 +101,22 @@ void MatchTargetsByName(const SymbolTable& symbols, const Function& before,
   }
 }
 
+// Orders two positions by their places, since the order of records in a sum
+// depends on timing.
+bool ComesFirst(const SymbolTable& symbols, const Function& function,
+                uint32_t a, uint32_t b) {
+  while (a != b && a != 0 && b != 0) {
+    const Record& one = function.records[a];
+    const Record& other = function.records[b];
+    if (one.location != other.location) return one.location < other.location;
+    if (one.is_body() && one.symbol() != other.symbol())
+      return symbols.Less(one.symbol(), other.symbol());
+    a = one.parent;
+    b = other.parent;
+  }
+  return a == 0 && b != 0;
+}
+
 void ComparePositions(const CompareOptions& options, Comparison& result) {
   const Profile& before = result.before.loaded.profile;
   const Profile& after = result.after.loaded.profile;
@@ -142,7 +158,8 @@ void ComparePositions(const CompareOptions& options, Comparison& result) {
     sites.insert(sites.end(), some.begin(), some.end());
   std::ranges::sort(sites, [&](const auto& a, const auto& b) {
     if (a.after.calls != b.after.calls) return a.after.calls > b.after.calls;
-    if (a.function == b.function) return a.position < b.position;
+    if (a.function == b.function)
+      return ComesFirst(result.symbols(), *a.function, a.position, b.position);
     return result.symbols().Less(a.function->symbol(), b.function->symbol());
   });
   result.call_sites.count = sites.size();

@@ -154,6 +154,16 @@ TEST_F(DiffTest, JsonHasTheDocumentedShape) {
   EXPECT_EQ(site["before"]["calls"], 90);
 }
 
+TEST_F(DiffTest, EqualCallSitesOfASumComeInTheOrderOfTheirLines) {
+  Write("old", Gcov("f\n  1: 5 g:5\n  2: 5 g:5\n"));
+  Write("new/1", Gcov("f\n  2: 5 h:5\n"));
+  Write("new/2", Gcov("f\n  1: 5 h:5\n"));
+  const json sites = Diff("-j1 old new")["call_sites"]["top"];
+  ASSERT_EQ(sites.size(), 2);
+  EXPECT_EQ(sites[0]["stack"][0]["line"], 1);
+  EXPECT_EQ(sites[1]["stack"][0]["line"], 2);
+}
+
 TEST_F(DiffTest, AProfileAndTenTimesItselfAreIdentical) {
   // 99% of 101 rounds down to the hottest count, but 99% of 1,010 does not.
   for (const absl::string_view outline :
