@@ -1,5 +1,7 @@
 exports_files([
     ".clang-tidy",
+    "CHANGELOG.md",
+    "NOTICE.md",
     "README.md",
 ])
 

@@ -4,10 +4,15 @@ exports_files(["library.md"])
 
 afdo_tests(
     name = "tests",
-    data = glob(["*.md"]) + [
+    data = glob([
+        "*.md",
+        "*.png",
+    ]) + [
+        "//:CHANGELOG.md",
+        "//:NOTICE.md",
         "//:README.md",
         "//afdo/cli:programs",
         "//testdata",
     ],
-    deps = [],
+    deps = ["//third_party:re2"],
 )
