@@ -7,7 +7,7 @@ readonly BUILD_PACKAGES=(
   g++ pkg-config bazel-skylib libabsl-dev libelf-dev libgmock-dev libgtest-dev
   libre2-dev libssl-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
   libiberty-dev liblzma-dev libprotozero-dev libxxhash-dev node-d3
-  libbz2-dev libcapstone-dev libdw-dev
+  libbz2-dev libcapstone-dev libdeflate-dev libdw-dev
 )
 readonly TEST_PACKAGES=(acl chromium clang gzip libclang-rt-dev linux-perf lld llvm strace xz-utils zstd)
 readonly LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)

@@ -171,10 +171,10 @@ absl::Status ElfFile::ExpandZstdSections() {
     if (!IsPlausibleExpansion(in.size(), how.ch_size)) return damaged;
     RawVector<char>& expanded = expanded_.emplace_back(how.ch_size);
     absl::Span<char> out = absl::MakeSpan(expanded);
-    const std::unique_ptr<Codec> codec = MakeZstdCodec(Codec::kDecompress);
+    const std::unique_ptr<Decompressor> decompressor = MakeZstdDecompressor();
     // A linker that uses threads writes several frames.
     while (!out.empty()) {
-      if (!codec->Step(in, out, true).value_or(false)) return damaged;
+      if (!decompressor->Step(in, out).value_or(false)) return damaged;
     }
     data->d_buf = expanded.data();
     data->d_type = ELF_T_BYTE;

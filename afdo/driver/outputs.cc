@@ -30,7 +30,8 @@ absl::Status Outputs::WriteManifest(const MergeReport& report) {
   if (manifest_ == nullptr) {
     AFDO_ASSIGN_OR_RETURN(manifest_, OutputFile::Create(request_.manifest));
   }
-  return manifest_->Write(ManifestJson(request_, report));
+  AFDO_RETURN_IF_ERROR(manifest_->Write(ManifestJson(request_, report)));
+  return manifest_->Finish();
 }
 
 absl::Status Outputs::OpenFile() {
@@ -50,7 +51,8 @@ absl::Status Outputs::WriteFile(
         "or use -o FILE");
   }
   const std::unique_ptr<ByteSink> sink =
-      Compress(CompressionOfName(request_.output), *file_);
+      Compress(CompressionOfName(request_.output), *file_,
+               std::clamp(request_.options.jobs, 1, kMaxJobs));
   AFDO_RETURN_IF_ERROR(write(*sink));
   AFDO_RETURN_IF_ERROR(sink->Finish());
   written_.push_back({"", file_digest_.size(), file_digest_.Sha256Hex()});

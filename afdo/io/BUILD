@@ -6,6 +6,7 @@ afdo_library(
     deps = [
         "//afdo/base",
         "//third_party:crypto",
+        "//third_party:deflate",
         "//third_party:lzma",
         "//third_party:zlib",
         "//third_party:zstd",

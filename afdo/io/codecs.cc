@@ -1,6 +1,7 @@
 #include "afdo/io/codecs.h"
 
 #define ZLIB_CONST
+#include <libdeflate.h>
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -11,36 +12,69 @@
 #include <new>
 
 #include "absl/strings/str_cat.h"
+#include "afdo/base/raw_vector.h"
+#include "afdo/io/words.h"
 
 namespace afdo {
 namespace {
 
-class GzipCodec : public Codec {
+using Inflater = std::unique_ptr<libdeflate_decompressor,
+                                 decltype(&libdeflate_free_decompressor)>;
+
+Inflater MakeInflater() {
+  Inflater inflater(libdeflate_alloc_decompressor(),
+                    libdeflate_free_decompressor);
+  if (inflater == nullptr) throw std::bad_alloc();
+  return inflater;
+}
+
+// libdeflate is twice as fast as zlib, but takes only a whole stream. zlib gets
+// those that are too long to hold, or damaged.
+class GzipDecompressor : public Decompressor {
  public:
-  explicit GzipCodec(Mode mode) : compress_(mode != kDecompress) {
+  GzipDecompressor() {
     constexpr int kGzipWindow = 16 + MAX_WBITS;
-    const int level =
-        mode == kCompressQuickly ? Z_BEST_SPEED : Z_DEFAULT_COMPRESSION;
-    const int result = compress_
-                           ? deflateInit2(&stream_, level, Z_DEFLATED,
-                                          kGzipWindow, 8, Z_DEFAULT_STRATEGY)
-                           : inflateInit2(&stream_, kGzipWindow);
-    if (result != Z_OK) throw std::bad_alloc();
+    if (inflateInit2(&stream_, kGzipWindow) != Z_OK) throw std::bad_alloc();
   }
-  ~GzipCodec() override {
-    compress_ ? deflateEnd(&stream_) : inflateEnd(&stream_);
+  ~GzipDecompressor() override { inflateEnd(&stream_); }
+
+  absl::StatusOr<bool> Step(absl::string_view& in,
+                            absl::Span<char>& out) override {
+    if (held_.empty() && (stream_.total_in != 0 || !ExpandWhole(in)))
+      return ExpandSome(in, out);
+    const size_t size = held_.copy(out.data(), out.size());
+    held_.remove_prefix(size);
+    out.remove_prefix(size);
+    return held_.empty();
   }
 
-  absl::StatusOr<bool> Step(absl::string_view& in, absl::Span<char>& out,
-                            bool last) override {
+ private:
+  bool ExpandWhole(absl::string_view& in) {
+    constexpr uint32_t kMostHeld = 32 << 20;
+    // A stream ends in its size, so that of a file's only one is known.
+    uint32_t room =
+        in.size() < 4 ? 0 : LoadU32(in.end() - 4, std::endian::little);
+    if (room > kMostHeld) room = 0;
+    whole_.resize(std::max<size_t>(room, kGzipBlockSize));
+    size_t used = 0;
+    size_t size = 0;
+    if (libdeflate_gzip_decompress_ex(inflater_.get(), in.data(), in.size(),
+                                      whole_.data(), whole_.size(), &used,
+                                      &size) != LIBDEFLATE_SUCCESS)
+      return false;
+    in.remove_prefix(used);
+    held_ = {whole_.data(), size};
+    return true;
+  }
+
+  absl::StatusOr<bool> ExpandSome(absl::string_view& in,
+                                  absl::Span<char>& out) {
     constexpr size_t kMostAtOnce = 1 << 30;
     stream_.next_in = reinterpret_cast<const Bytef*>(in.data());
     stream_.next_out = reinterpret_cast<Bytef*>(out.data());
     const size_t given = stream_.avail_in = std::min(in.size(), kMostAtOnce);
     const size_t room = stream_.avail_out = std::min(out.size(), kMostAtOnce);
-    const int result = compress_
-                           ? deflate(&stream_, last ? Z_FINISH : Z_NO_FLUSH)
-                           : inflate(&stream_, Z_NO_FLUSH);
+    const int result = inflate(&stream_, Z_NO_FLUSH);
     in.remove_prefix(given - stream_.avail_in);
     out.remove_prefix(room - stream_.avail_out);
     if (result == Z_OK || result == Z_BUF_ERROR) return false;
@@ -50,44 +84,32 @@ class GzipCodec : public Codec {
           absl::StrCat("bad gzip data: ",
                        stream_.msg != nullptr ? stream_.msg : zError(result)));
     }
-    if (!compress_) inflateReset(&stream_);
+    inflateReset(&stream_);
     return true;
   }
 
- private:
-  bool compress_;
+  Inflater inflater_ = MakeInflater();
+  RawVector<char> whole_;
+  absl::string_view held_;  // What is left of it.
   z_stream stream_ = {};
 };
 
-class ZstdCodec : public Codec {
+class ZstdDecompressor : public Decompressor {
  public:
-  explicit ZstdCodec(Mode mode)
-      : encoder_(mode == kDecompress ? nullptr : ZSTD_createCCtx()),
-        decoder_(mode == kDecompress ? ZSTD_createDCtx() : nullptr) {
-    if (encoder_ == nullptr && decoder_ == nullptr) throw std::bad_alloc();
-    if (mode == kDecompress) {
-      // Only the part of a window that the data fills becomes resident.
-      ZSTD_DCtx_setParameter(
-          decoder_, ZSTD_d_windowLogMax,
-          ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
-    } else {
-      ZSTD_CCtx_setParameter(encoder_, ZSTD_c_checksumFlag, 1);
-    }
+  ZstdDecompressor() {
+    if (decoder_ == nullptr) throw std::bad_alloc();
+    // Only the part of a window that the data fills becomes resident.
+    ZSTD_DCtx_setParameter(
+        decoder_, ZSTD_d_windowLogMax,
+        ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
   }
-  ~ZstdCodec() override {
-    ZSTD_freeCCtx(encoder_);
-    ZSTD_freeDCtx(decoder_);
-  }
+  ~ZstdDecompressor() override { ZSTD_freeDCtx(decoder_); }
 
-  absl::StatusOr<bool> Step(absl::string_view& in, absl::Span<char>& out,
-                            bool last) override {
+  absl::StatusOr<bool> Step(absl::string_view& in,
+                            absl::Span<char>& out) override {
     ZSTD_inBuffer from = {in.data(), in.size(), 0};
     ZSTD_outBuffer to = {out.data(), out.size(), 0};
-    const size_t result =
-        decoder_ != nullptr
-            ? ZSTD_decompressStream(decoder_, &to, &from)
-            : ZSTD_compressStream2(encoder_, &to, &from,
-                                   last ? ZSTD_e_end : ZSTD_e_continue);
+    const size_t result = ZSTD_decompressStream(decoder_, &to, &from);
     in.remove_prefix(from.pos);
     out.remove_prefix(to.pos);
     if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
@@ -100,22 +122,21 @@ class ZstdCodec : public Codec {
   }
 
  private:
-  ZSTD_CCtx* encoder_;
-  ZSTD_DCtx* decoder_;
+  ZSTD_DCtx* decoder_ = ZSTD_createDCtx();
 };
 
-class XzCodec : public Codec {
+class XzDecompressor : public Decompressor {
  public:
-  explicit XzCodec(Mode mode) : mode_(mode) { StartStream(); }
-  ~XzCodec() override { lzma_end(&stream_); }
+  XzDecompressor() { StartStream(); }
+  ~XzDecompressor() override { lzma_end(&stream_); }
 
-  absl::StatusOr<bool> Step(absl::string_view& in, absl::Span<char>& out,
-                            bool last) override {
+  absl::StatusOr<bool> Step(absl::string_view& in,
+                            absl::Span<char>& out) override {
     stream_.next_in = reinterpret_cast<const uint8_t*>(in.data());
     stream_.avail_in = in.size();
     stream_.next_out = reinterpret_cast<uint8_t*>(out.data());
     stream_.avail_out = out.size();
-    const lzma_ret result = lzma_code(&stream_, last ? LZMA_FINISH : LZMA_RUN);
+    const lzma_ret result = lzma_code(&stream_, LZMA_RUN);
     in.remove_prefix(in.size() - stream_.avail_in);
     out.remove_prefix(out.size() - stream_.avail_out);
     switch (result) {
@@ -123,7 +144,7 @@ class XzCodec : public Codec {
       case LZMA_BUF_ERROR:
         return false;
       case LZMA_STREAM_END:
-        if (mode_ == kDecompress) StartStream();
+        StartStream();
         return true;
       case LZMA_MEM_ERROR:
         throw std::bad_alloc();
@@ -138,32 +159,88 @@ class XzCodec : public Codec {
 
  private:
   void StartStream() {
-    const lzma_ret result =
-        mode_ == kDecompress
-            ? lzma_stream_decoder(&stream_, /*memlimit=*/UINT64_MAX,
-                                  /*flags=*/0)
-            : lzma_easy_encoder(
-                  &stream_, mode_ == kCompressQuickly ? 0 : LZMA_PRESET_DEFAULT,
-                  LZMA_CHECK_CRC64);
-    if (result != LZMA_OK) throw std::bad_alloc();
+    if (lzma_stream_decoder(&stream_, /*memlimit=*/UINT64_MAX, /*flags=*/0) !=
+        LZMA_OK)
+      throw std::bad_alloc();
   }
 
-  Mode mode_;
   lzma_stream stream_ = {};
 };
 
+// `pack` fills a span of `bound` bytes, and returns how many it took. With that
+// much room only memory can be lacking, for which it returns 0.
+template <typename Pack>
+std::string Packed(size_t bound, Pack pack) {
+  RawVector<char> room(bound);
+  const size_t size = pack(absl::MakeSpan(room));
+  if (size == 0) throw std::bad_alloc();
+  return {room.data(), size};
+}
+
+std::string Deflated(absl::string_view bytes, int level,
+                     decltype(libdeflate_gzip_compress) deflate) {
+  const std::unique_ptr<libdeflate_compressor,
+                        decltype(&libdeflate_free_compressor)>
+      deflater(libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+  if (deflater == nullptr) throw std::bad_alloc();
+  return Packed(libdeflate_gzip_compress_bound(deflater.get(), bytes.size()),
+                [&](absl::Span<char> room) {
+                  return deflate(deflater.get(), bytes.data(), bytes.size(),
+                                 room.data(), room.size());
+                });
+}
+
 }  // namespace
 
-std::unique_ptr<Codec> MakeGzipCodec(Codec::Mode mode) {
-  return std::make_unique<GzipCodec>(mode);
+std::unique_ptr<Decompressor> MakeGzipDecompressor() {
+  return std::make_unique<GzipDecompressor>();
 }
 
-std::unique_ptr<Codec> MakeZstdCodec(Codec::Mode mode) {
-  return std::make_unique<ZstdCodec>(mode);
+std::unique_ptr<Decompressor> MakeZstdDecompressor() {
+  return std::make_unique<ZstdDecompressor>();
 }
 
-std::unique_ptr<Codec> MakeXzCodec(Codec::Mode mode) {
-  return std::make_unique<XzCodec>(mode);
+std::unique_ptr<Decompressor> MakeXzDecompressor() {
+  return std::make_unique<XzDecompressor>();
+}
+
+std::string PackGzip(absl::string_view bytes, int level) {
+  return Deflated(bytes, level, libdeflate_gzip_compress);
+}
+
+std::string PackZlib(absl::string_view bytes, int level) {
+  return Deflated(bytes, level, libdeflate_zlib_compress);
+}
+
+std::string PackZstd(absl::string_view bytes, int level) {
+  const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> encoder(
+      ZSTD_createCCtx(), ZSTD_freeCCtx);
+  if (encoder == nullptr) throw std::bad_alloc();
+  ZSTD_CCtx_setParameter(encoder.get(), ZSTD_c_compressionLevel, level);
+  ZSTD_CCtx_setParameter(encoder.get(), ZSTD_c_checksumFlag, 1);
+  return Packed(ZSTD_compressBound(bytes.size()), [&](absl::Span<char> room) {
+    const size_t size = ZSTD_compress2(encoder.get(), room.data(), room.size(),
+                                       bytes.data(), bytes.size());
+    return ZSTD_isError(size) ? 0 : size;
+  });
+}
+
+std::string PackXz(absl::string_view bytes, int level) {
+  return Packed(
+      lzma_stream_buffer_bound(bytes.size()), [&](absl::Span<char> room) {
+        size_t size = 0;
+        const lzma_ret result = lzma_easy_buffer_encode(
+            level, LZMA_CHECK_CRC64, nullptr,
+            reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size(),
+            reinterpret_cast<uint8_t*>(room.data()), &size, room.size());
+        return result == LZMA_OK ? size : 0;
+      });
+}
+
+bool UnpackZlib(absl::string_view packed, absl::Span<char> out) {
+  return libdeflate_zlib_decompress(MakeInflater().get(), packed.data(),
+                                    packed.size(), out.data(), out.size(),
+                                    nullptr) == LIBDEFLATE_SUCCESS;
 }
 
 }  // namespace afdo

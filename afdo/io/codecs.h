@@ -1,7 +1,9 @@
 #ifndef AFDO_IO_CODECS_H_
 #define AFDO_IO_CODECS_H_
 
+#include <cstddef>
 #include <memory>
+#include <string>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -12,25 +14,34 @@
 
 namespace afdo {
 
-// One direction of one library.
-class Codec {
+class Decompressor {
  public:
-  enum Mode { kDecompress, kCompress, kCompressQuickly };
+  Decompressor() = default;
+  Decompressor(const Decompressor&) = delete;
+  Decompressor& operator=(const Decompressor&) = delete;
+  virtual ~Decompressor() = default;
 
-  Codec() = default;
-  Codec(const Codec&) = delete;
-  Codec& operator=(const Codec&) = delete;
-  virtual ~Codec() = default;
-
-  // Advances both ranges. Returns whether a stream has ended, after which a
-  // decompressor is ready for another.
+  // Advances both ranges. Returns whether a stream has ended, after which it is
+  // ready for another.
   virtual absl::StatusOr<bool> Step(absl::string_view& in,
-                                    absl::Span<char>& out, bool last) = 0;
+                                    absl::Span<char>& out) = 0;
 };
 
-std::unique_ptr<Codec> MakeGzipCodec(Codec::Mode mode);
-std::unique_ptr<Codec> MakeZstdCodec(Codec::Mode mode);
-std::unique_ptr<Codec> MakeXzCodec(Codec::Mode mode);
+std::unique_ptr<Decompressor> MakeGzipDecompressor();
+std::unique_ptr<Decompressor> MakeZstdDecompressor();
+std::unique_ptr<Decompressor> MakeXzDecompressor();
+
+// The most that a gzip stream of ours expands to.
+inline constexpr size_t kGzipBlockSize = 256 << 10;
+
+// Each makes one whole stream of `bytes`, at one of its library's levels.
+std::string PackGzip(absl::string_view bytes, int level);
+std::string PackZlib(absl::string_view bytes, int level);
+std::string PackZstd(absl::string_view bytes, int level);
+std::string PackXz(absl::string_view bytes, int level);
+
+// Whether `packed` starts with a zlib stream that exactly fills `out`.
+bool UnpackZlib(absl::string_view packed, absl::Span<char> out);
 
 }  // namespace afdo
 

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/strings/match.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/raw_vector.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/io/codecs.h"
@@ -32,37 +36,48 @@ struct Method {
   Compression compression;
   absl::string_view extension;
   bool (*starts)(absl::string_view start);
-  std::unique_ptr<Codec> (*make_codec)(Codec::Mode mode);
+  std::unique_ptr<Decompressor> (*make_decompressor)();
+  size_t
+      read_ahead;  // The most that the decompressor gains from seeing at once.
+  std::string (*pack)(absl::string_view bytes, int level);
+  int level;
+  size_t block_size;  // Of a stream that we write.
 };
 
 constexpr std::array<Method, 3> kMethods = {{
-    {Compression::kGzip, ".gz", StartsGzip, MakeGzipCodec},
-    {Compression::kZstd, ".zst", StartsZstd, MakeZstdCodec},
-    {Compression::kXz, ".xz", StartsXz, MakeXzCodec},
+    {Compression::kGzip, ".gz", StartsGzip, MakeGzipDecompressor, 8 << 20,
+     PackGzip, 1, kGzipBlockSize},
+    {Compression::kZstd, ".zst", StartsZstd, MakeZstdDecompressor, 0, PackZstd,
+     3, 1 << 20},
+    {Compression::kXz, ".xz", StartsXz, MakeXzDecompressor, 0, PackXz, 6,
+     8 << 20},
 }};
 
-std::unique_ptr<Codec> MakeCodec(Compression compression, Codec::Mode mode) {
-  return std::ranges::find(kMethods, compression, &Method::compression)
-      ->make_codec(mode);
+const Method& MethodOf(Compression compression) {
+  return *std::ranges::find(kMethods, compression, &Method::compression);
 }
 
 class DecompressingSource : public ByteSource {
  public:
-  DecompressingSource(Compression compression, absl::string_view start,
-                      std::unique_ptr<ByteSource> source)
-      : codec_(MakeCodec(compression, Codec::kDecompress)),
+  DecompressingSource(const Method& method, absl::string_view start,
+                      std::unique_ptr<ByteSource> source, uint64_t ready)
+      : decompressor_(method.make_decompressor()),
         source_(std::move(source)),
-        buffer_(std::max(kBufferSize, start.size())),
+        reads_ahead_(ready != 0 && method.read_ahead != 0),
+        buffer_(std::max<uint64_t>(
+            kBufferSize,
+            start.size() + std::min<uint64_t>(ready, method.read_ahead))),
         unread_(buffer_.data(), start.copy(buffer_.data(), start.size())),
         compressed_(start.size()) {}
 
   absl::StatusOr<size_t> Read(absl::Span<char> buffer) override {
     absl::Span<char> room = buffer;
     while (room.size() == buffer.size()) {
-      if (unread_.empty()) {
-        AFDO_ASSIGN_OR_RETURN(const size_t size,
-                              source_->Read(absl::MakeSpan(buffer_)));
-        unread_ = {buffer_.data(), size};
+      if (std::exchange(reads_ahead_, false) || unread_.empty()) {
+        AFDO_ASSIGN_OR_RETURN(
+            const size_t size,
+            source_->Read(absl::MakeSpan(buffer_).subspan(unread_.size())));
+        unread_ = {buffer_.data(), unread_.size() + size};
         compressed_ += size;
       }
       const bool starved = unread_.empty();
@@ -73,7 +88,7 @@ class DecompressingSource : public ByteSource {
             std::min(unread_.find_first_not_of('\0'), unread_.size()));
         if (unread_.empty()) continue;
       }
-      AFDO_ASSIGN_OR_RETURN(ended_, codec_->Step(unread_, room, false));
+      AFDO_ASSIGN_OR_RETURN(ended_, decompressor_->Step(unread_, room));
       if (starved && !ended_ && room.size() == buffer.size()) {
         return absl::DataLossError("the compressed data is cut short");
       }
@@ -88,8 +103,9 @@ class DecompressingSource : public ByteSource {
   }
 
  private:
-  std::unique_ptr<Codec> codec_;
+  std::unique_ptr<Decompressor> decompressor_;
   std::unique_ptr<ByteSource> source_;
+  bool reads_ahead_;  // Before the first step.
   RawVector<char> buffer_;
   absl::string_view unread_;
   uint64_t compressed_;
@@ -99,36 +115,51 @@ class DecompressingSource : public ByteSource {
 
 class CompressingSink : public ByteSink {
  public:
-  CompressingSink(Compression compression, ByteSink& sink, bool quickly)
-      : codec_(MakeCodec(compression,
-                         quickly ? Codec::kCompressQuickly : Codec::kCompress)),
-        sink_(sink) {}
+  CompressingSink(const Method& method, ByteSink& sink, int jobs)
+      : method_(method), sink_(sink), jobs_(jobs) {
+    // Enough that threads seldom wait for the last block.
+    constexpr size_t kBytesPerThread = 1 << 20;
+    constexpr size_t kMostHeld = 64 << 20;
+    most_ = std::min(jobs * std::max(method.block_size, kBytesPerThread),
+                     kMostHeld);
+  }
 
   absl::Status Write(absl::string_view bytes) override {
-    while (!bytes.empty()) AFDO_RETURN_IF_ERROR(Step(bytes, false).status());
+    while (!bytes.empty()) {
+      if (held_.size() == most_) AFDO_RETURN_IF_ERROR(Flush());
+      const size_t size = std::min(bytes.size(), most_ - held_.size());
+      held_.append(bytes.data(), size);
+      bytes.remove_prefix(size);
+    }
     return absl::OkStatus();
   }
 
   absl::Status Finish() override {
-    absl::string_view nothing;
-    for (bool ended = false; !ended;) {
-      AFDO_ASSIGN_OR_RETURN(ended, Step(nothing, true));
-    }
+    AFDO_RETURN_IF_ERROR(Flush());
     return sink_.Finish();
   }
 
  private:
-  absl::StatusOr<bool> Step(absl::string_view& bytes, bool last) {
-    absl::Span<char> room = absl::MakeSpan(buffer_);
-    AFDO_ASSIGN_OR_RETURN(const bool ended, codec_->Step(bytes, room, last));
-    AFDO_RETURN_IF_ERROR(
-        sink_.Write({buffer_.data(), buffer_.size() - room.size()}));
-    return ended;
+  // Nothing is held only if nothing was written, which takes a stream too.
+  absl::Status Flush() {
+    const size_t block = method_.block_size;
+    std::vector<std::string> streams(
+        std::max<size_t>(1, (held_.size() + block - 1) / block));
+    ParallelFor(streams.size(), jobs_, [&](size_t i, int) {
+      streams[i] = method_.pack(
+          absl::string_view(held_).substr(i * block, block), method_.level);
+    });
+    held_.clear();
+    for (const std::string& stream : streams)
+      AFDO_RETURN_IF_ERROR(sink_.Write(stream));
+    return absl::OkStatus();
   }
 
-  std::unique_ptr<Codec> codec_;
+  const Method& method_;
   ByteSink& sink_;
-  RawVector<char> buffer_ = RawVector<char>(kBufferSize);
+  int jobs_;
+  size_t most_;  // A whole number of blocks.
+  std::string held_;
 };
 
 class ForwardingSink : public ByteSink {
@@ -163,16 +194,17 @@ Compression CompressionOfName(absl::string_view path) {
 
 std::unique_ptr<ByteSource> Decompress(Compression compression,
                                        absl::string_view start,
-                                       std::unique_ptr<ByteSource> source) {
-  return std::make_unique<DecompressingSource>(compression, start,
-                                               std::move(source));
+                                       std::unique_ptr<ByteSource> source,
+                                       uint64_t ready) {
+  return std::make_unique<DecompressingSource>(MethodOf(compression), start,
+                                               std::move(source), ready);
 }
 
 std::unique_ptr<ByteSink> Compress(Compression compression, ByteSink& sink,
-                                   bool quickly) {
+                                   int jobs) {
   if (compression == Compression::kNone)
     return std::make_unique<ForwardingSink>(sink);
-  return std::make_unique<CompressingSink>(compression, sink, quickly);
+  return std::make_unique<CompressingSink>(MethodOf(compression), sink, jobs);
 }
 
 }  // namespace afdo

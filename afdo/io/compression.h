@@ -24,16 +24,18 @@ constexpr bool IsPlausibleExpansion(uint64_t compressed, uint64_t expanded) {
 }
 
 // Expands `start`, which was read already, and then the rest of `source`:
-// any number of streams, each perhaps followed by zeros.
+// any number of streams, each perhaps followed by zeros. `ready` more bytes are
+// wanted, and can be read without waiting.
 std::unique_ptr<ByteSource> Decompress(Compression compression,
                                        absl::string_view start,
-                                       std::unique_ptr<ByteSource> source);
+                                       std::unique_ptr<ByteSource> source,
+                                       uint64_t ready);
 
-// Compresses into `sink`, which must outlive the result. The bytes do not
-// depend on how the writes are split. `quickly` gives up some size for
-// speed.
+// Compresses into `sink`, which must outlive the result, as a series of streams
+// that threads make independently. The bytes depend neither on `jobs` nor on
+// how the writes are split.
 std::unique_ptr<ByteSink> Compress(Compression compression, ByteSink& sink,
-                                   bool quickly = false);
+                                   int jobs = 1);
 
 }  // namespace afdo
 

@@ -83,8 +83,14 @@ Input Input::FromDescriptor(std::string name, FileDescriptor file,
   if (!input.Fill(4)) return input;
   if (const Compression compression = CompressionOfContent(input.window_);
       compression != Compression::kNone) {
+    // Smaller pieces are for a look at the start.
+    const uint64_t ready =
+        piece_size < kPieceSize
+            ? 0
+            : input.remaining().value_or(input.window_.size()) -
+                  input.window_.size();
     input.source_ =
-        Decompress(compression, input.window_, std::move(input.source_));
+        Decompress(compression, input.window_, std::move(input.source_), ready);
     input.window_ = {};
     input.end_offset_ = 0;
     input.size_.reset();

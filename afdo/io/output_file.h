@@ -26,6 +26,7 @@ class OutputFile : public ByteSink {
       const std::string& path, Digest* digest = nullptr);
 
   absl::Status Write(absl::string_view bytes) override;
+  absl::Status Finish() override;
 
   // With `durable`, the new bytes are on the disk before the old ones go, and
   // the new name before this returns.
@@ -38,6 +39,7 @@ class OutputFile : public ByteSink {
   absl::Status Open();
   absl::Status OpenReplacement(const struct stat* old);
   void ChooseTemporaryName();
+  absl::Status Store(absl::string_view bytes);
 
   std::string path_;
   Digest* digest_;
@@ -45,6 +47,7 @@ class OutputFile : public ByteSink {
   std::string destination_;  // After symlinks. Empty if written directly.
   std::string temporary_;    // The name that the file has so far, if any.
   std::optional<ScopedRemoval> removal_;
+  std::string held_;  // Less than a block.
 };
 
 }  // namespace afdo

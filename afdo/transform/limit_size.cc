@@ -41,18 +41,19 @@ absl::StatusOr<uint64_t> MeasureFirst(const Profile& profile, size_t count,
 // A size is only known by writing, above all with compression. Interpolating
 // along the estimates finds the boundary in a few writes; halving bounds them.
 absl::StatusOr<size_t> CountThatFit(const Profile& profile, uint64_t limit,
-                                    MeasureSize measure) {
+                                    uint64_t slack, MeasureSize measure) {
   constexpr int kMostInterpolations = 8;
   if (profile.functions.empty()) return 0;
   const std::vector<double> estimates = EstimateSizes(profile);
+  const double target =
+      static_cast<double>(limit) - static_cast<double>(slack) / 2;
   size_t fits = 0;
   size_t too_many = estimates.size();
   double fitting_size = 0;
   double slope = 1;
   uint64_t excessive_size = 0;
   for (int trial = 0; too_many - fits > 1; ++trial) {
-    const double goal =
-        estimates[fits] + (static_cast<double>(limit) - fitting_size) / slope;
+    const double goal = estimates[fits] + (target - fitting_size) / slope;
     const size_t guess =
         trial < kMostInterpolations
             ? std::ranges::upper_bound(estimates, goal) - estimates.begin() - 1
@@ -62,6 +63,7 @@ absl::StatusOr<size_t> CountThatFit(const Profile& profile, uint64_t limit,
                           MeasureFirst(profile, count, measure));
     slope = std::max(1e-6, (static_cast<double>(size) - fitting_size) /
                                (estimates[count] - estimates[fits]));
+    if (size <= limit && limit - size < slack) return count;
     if (size <= limit) {
       fits = count;
       fitting_size = static_cast<double>(size);

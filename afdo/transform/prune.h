@@ -46,9 +46,10 @@ void LimitInlinedPerLocation(Profile& profile, size_t limit, int jobs);
 using MeasureSize = absl::FunctionRef<absl::StatusOr<uint64_t>(Profile&)>;
 
 // After SortByHeat(): how many of the first functions fit in `limit` bytes.
-// With one more they would not. Fails if not even the hottest fits.
+// With one more they would not, or else less than `slack` is left. Fails if not
+// even the hottest fits.
 absl::StatusOr<size_t> CountThatFit(const Profile& profile, uint64_t limit,
-                                    MeasureSize measure);
+                                    uint64_t slack, MeasureSize measure);
 
 // Removes what says whether a context was or should be inlined. Returns whether
 // there was any.

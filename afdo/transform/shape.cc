@@ -26,7 +26,8 @@ class CountingSink : public ByteSink {
 absl::StatusOr<uint64_t> StoredSize(Profile& profile, const WriteOptions& write,
                                     Compression compression) {
   CountingSink counter;
-  const std::unique_ptr<ByteSink> sink = Compress(compression, counter);
+  const std::unique_ptr<ByteSink> sink =
+      Compress(compression, counter, write.jobs);
   AFDO_RETURN_IF_ERROR(WriteProfile(profile, write, *sink).status());
   AFDO_RETURN_IF_ERROR(sink->Finish());
   return counter.size;
@@ -39,11 +40,14 @@ absl::Status LimitSize(Profile& profile, uint64_t limit, WriteOptions write,
   const auto size = [&](Profile& part) {
     return StoredSize(part, write, compression);
   };
-  AFDO_ASSIGN_OR_RETURN(const size_t kept, CountThatFit(profile, limit, size));
+  // Each try compresses anew, and the last few would gain next to nothing.
+  const uint64_t slack = compression == Compression::kNone ? 0 : limit / 100;
+  AFDO_ASSIGN_OR_RETURN(const size_t kept,
+                        CountThatFit(profile, limit, slack, size));
   if (kept < heats.size() && write.format == Format::kLlvmExtBinary &&
       compression == Compression::kNone &&
       !std::exchange(write.compress_sections, true)) {
-    const size_t more = CountThatFit(profile, limit, size).value_or(0);
+    const size_t more = CountThatFit(profile, limit, 0, size).value_or(0);
     const auto first = [&](size_t count) {
       return std::accumulate(heats.begin(), heats.begin() + count, WideCount{});
     };

@@ -6,19 +6,16 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/report/page_data.h"
 #include "afdo/cli/report/page_parts.h"
-#include "afdo/io/compression.h"
+#include "afdo/io/codecs.h"
 
 namespace afdo {
 namespace {
 
 // Gzipped, since whole C++ names shrink tenfold, and in Base64, which cannot
 // end the element that it is in.
-absl::StatusOr<std::string> Pack(absl::string_view json) {
-  StringSink packed;
-  const std::unique_ptr<ByteSink> sink = Compress(Compression::kGzip, packed);
-  AFDO_RETURN_IF_ERROR(sink->Write(json));
-  AFDO_RETURN_IF_ERROR(sink->Finish());
-  return absl::Base64Escape(packed.contents());
+std::string Pack(absl::string_view json) {
+  // One stream, since a browser reads no more.
+  return absl::Base64Escape(PackGzip(json, /*level=*/6));
 }
 
 // As much as keeps the page under 5 MB, and quick to open.
@@ -27,7 +24,7 @@ absl::StatusOr<std::string> PackedData(const Page& page, const Names& names) {
   const PageData data(page, names);
   for (size_t budget = 32'000'000;;) {
     const std::string json = data.Json(budget);
-    AFDO_ASSIGN_OR_RETURN(std::string packed, Pack(json));
+    std::string packed = Pack(json);
     if (packed.size() <= kMostPacked) return packed;
     budget = static_cast<size_t>(0.9 * Share(kMostPacked, packed.size()) *
                                  std::min(budget, json.size()));

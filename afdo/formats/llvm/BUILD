@@ -6,7 +6,6 @@ afdo_library(
     deps = [
         "//afdo/formats:interface",
         "//third_party:crypto",
-        "//third_party:zlib",
     ],
 )
 

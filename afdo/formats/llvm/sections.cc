@@ -1,7 +1,5 @@
 #include "afdo/formats/llvm/sections.h"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <array>
 
@@ -11,6 +9,7 @@
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/llvm_layout.h"
+#include "afdo/io/codecs.h"
 #include "afdo/io/compression.h"
 
 namespace afdo::llvm {
@@ -64,22 +63,14 @@ absl::Status CheckCoverage(const Input& input, uint64_t header_size,
 }
 
 // A compressed section is its two sizes and a zlib stream.
-absl::Status CompressSection(OutputSection& section) {
+void CompressSection(OutputSection& section) {
   section.flags |= kCompressed;
   const std::string plain =
       absl::StrJoin(std::exchange(section.pieces, {}), "");
-  if (plain.empty()) return absl::OkStatus();
-  uLongf size = compressBound(plain.size());
-  std::string packed(size, '\0');
-  if (compress(reinterpret_cast<Bytef*>(packed.data()), &size,
-               reinterpret_cast<const Bytef*>(plain.data()),
-               plain.size()) != Z_OK) {
-    return absl::ResourceExhaustedError("cannot compress a section");
-  }
-  packed.resize(size);
-  AppendVarints(section.pieces.emplace_back(), {plain.size(), size});
+  if (plain.empty()) return;
+  std::string packed = PackZlib(plain, /*level=*/6);
+  AppendVarints(section.pieces.emplace_back(), {plain.size(), packed.size()});
   section.pieces.push_back(std::move(packed));
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -97,11 +88,7 @@ absl::StatusOr<Cursor> Section::Open() {
                               ", which is more than is accepted"));
   }
   expanded_.resize(size);
-  uLongf actual = size;
-  if (uncompress(reinterpret_cast<Bytef*>(expanded_.data()), &actual,
-                 reinterpret_cast<const Bytef*>(cursor.place()),
-                 packed_size) != Z_OK ||
-      actual != size) {
+  if (!UnpackZlib({cursor.place(), packed_size}, absl::MakeSpan(expanded_))) {
     return Error("its compressed data is damaged");
   }
   return Cursor({expanded_.data(), expanded_.size()});
@@ -184,9 +171,8 @@ absl::Status OutputSection::WriteTo(ByteSink& sink) const {
 absl::Status WriteSections(std::vector<OutputSection> sections,
                            const WriteOptions& options, ByteSink& sink) {
   if (options.compress_sections) {
-    AFDO_RETURN_IF_ERROR(TryParallelFor(
-        sections.size(), options.jobs,
-        [&](size_t index, int) { return CompressSection(sections[index]); }));
+    ParallelFor(sections.size(), options.jobs,
+                [&](size_t index, int) { CompressSection(sections[index]); });
   }
   std::string header;
   AppendVarints(header, {kExtBinaryMagic, kVersion});

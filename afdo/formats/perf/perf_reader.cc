@@ -50,7 +50,7 @@ class Expander {
  public:
   // The bytes must stay while has_more().
   void Start(absl::string_view compressed) {
-    if (codec_ == nullptr) codec_ = MakeZstdCodec(Codec::kDecompress);
+    if (decompressor_ == nullptr) decompressor_ = MakeZstdDecompressor();
     buffer_.resize(2 * Input::kPieceSize);
     compressed_ = compressed;
     has_more_ = true;
@@ -60,7 +60,7 @@ class Expander {
   // Adds at most a buffer's worth of them. Returns how many bytes that was.
   absl::StatusOr<size_t> Step(Records& records) {
     absl::Span<char> room = absl::MakeSpan(buffer_).subspan(held_);
-    AFDO_RETURN_IF_ERROR(codec_->Step(compressed_, room, false).status());
+    AFDO_RETURN_IF_ERROR(decompressor_->Step(compressed_, room).status());
     has_more_ = room.empty() || !compressed_.empty();
     absl::string_view rest(buffer_.data(), buffer_.size() - room.size());
     while (rest.size() >= sizeof(perf_event_header)) {
@@ -79,7 +79,7 @@ class Expander {
   bool is_within_record() const { return held_ != 0; }
 
  private:
-  std::unique_ptr<Codec> codec_;
+  std::unique_ptr<Decompressor> decompressor_;
   RawVector<char> buffer_;
   size_t held_ = 0;
   absl::string_view compressed_;
@@ -180,8 +180,8 @@ class Reader {
     const int jobs = std::min(
         kMostJobs, 1 + input_.remaining().value_or(UINT32_MAX) / kBytesPerJob);
     tallies_.resize(jobs);
-    Spinning<std::mutex> decoder_mutex;
-    Spinning<std::mutex> timeline_mutex;
+    std::mutex decoder_mutex;
+    std::mutex timeline_mutex;
     bool has_ended = false;
     absl::Status status;
     ParallelFor(jobs, jobs, [&](size_t, int worker) {

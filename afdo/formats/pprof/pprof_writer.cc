@@ -4,7 +4,7 @@
 
 #include "afdo/base/demangle.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/io/compression.h"
+#include "afdo/io/codecs.h"
 
 namespace afdo {
 namespace {
@@ -127,14 +127,15 @@ class PprofWriter {
 
 absl::Status WritePprof(const Profile& profile, absl::string_view measure,
                         bool demangle, ByteSink& file) {
-  const std::unique_ptr<ByteSink> sink =
-      Compress(Compression::kGzip, file, /*quickly=*/true);
-  PprofWriter writer(profile.symbols, demangle, *sink);
+  StringSink message;
+  PprofWriter writer(profile.symbols, demangle, message);
   writer.AddHeader(measure);
   for (const Function& function : profile.functions)
     AFDO_RETURN_IF_ERROR(writer.AddFunction(function));
   AFDO_RETURN_IF_ERROR(writer.Flush());
-  return sink->Finish();
+  // One stream, since viewers in a browser read no more.
+  AFDO_RETURN_IF_ERROR(file.Write(PackGzip(message.contents(), /*level=*/1)));
+  return file.Finish();
 }
 
 }  // namespace afdo
