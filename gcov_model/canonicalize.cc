@@ -1,70 +1,103 @@
 #include "gcov_model/canonicalize.h"
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <utility>
 #include <vector>
 
 namespace afdo {
 namespace {
 
-// Puts functions' records in canonical order, reusing its buffers. It links
-// each record's children in order, and then walks the tree.
+// Puts functions' records in canonical order, in place. It links each record's
+// children in order, and then walks the tree.
 class alignas(64) RecordSorter {
  public:
   void Sort(Function& function, const SymbolId* new_symbol) {
+    records_ = function.records.data();
     const uint32_t size = function.records.size();
-    if (old_.size() < size) {
-      old_.resize(size);
-      links_.resize(size);
-      keys_.resize(size);
-    }
+    links_.clear();
+    links_.resize(size);
     std::fill_n(links_.begin(), size, Links{});
-    LinkChildren(function, new_symbol);
+    // While lists are linked, it ends each, and must come after any record.
+    Record root =
+        std::exchange(records_[0], Record::Vtable(0, ~Location{0}, ~0U, 0));
+    for (uint32_t end = size; end > 1;) {
+      const uint32_t begin = end - std::min(end - 1, kWindow);
+      LinkChildren(begin, end, new_symbol);
+      end = begin;
+    }
+    root.MapSymbol(new_symbol);
+    records_[0] = root;
     SortCrowds();
     Chain(size);
-    Move(function);
+    FindPlaces(size);
+
+    const std::vector<BodyExtras> extras = function.extras;
+    for (size_t i = 0; i < extras.size(); ++i)
+      function.extras[links_[i].sibling] = extras[i];
     function.roundings.clear();
+    Move(size);
   }
 
  private:
-  // The kind, the location, the symbol and the record's index, in that order.
+  static constexpr uint32_t kWindow = 2048;  // Records that stay in the cache.
+
+  // The kind, the location, the symbol and `index`, in that order.
   using Key = __uint128_t;
+  static Key KeyOf(const Record& record, uint32_t index = 0) {
+    const uint64_t high =
+        static_cast<uint64_t>(record.kind()) << 62 | record.location >> 2;
+    const uint64_t low =
+        record.location << 62 | uint64_t{record.symbol()} << 32 | index;
+    return Key{high} << 64 | low;
+  }
+
   // Record 0 is no one's child, so it ends a list.
   struct Links {
     uint32_t child;
     uint32_t sibling;
   };
 
-  // Backwards, since children mostly arrive in order and then go in front.
-  void LinkChildren(const Function& function, const SymbolId* new_symbol) {
-    constexpr int kMostSteps = 32;  // Beyond that, SortCrowds() is faster.
-    const Record* const records = function.records.data();
-    Record* const old = old_.data();
-    Links* const links = links_.data();
-    Key* const keys = keys_.data();
-    keys[0] = ~Key{0};
-    old[0] = records[0];
-    old[0].MapSymbol(new_symbol);
-    for (uint32_t i = function.records.size() - 1; i > 0; --i) {
-      Record record = records[i];
+  // A counting sort by kind and line.
+  void OrderRoughly(uint32_t begin, uint32_t end, const SymbolId* new_symbol) {
+    constexpr uint32_t kLines = 128;
+    std::array<uint16_t, 2 * kLines> starts = {};
+    Record* const records = records_ + begin;
+    for (uint32_t i = 0; i < end - begin; ++i) {
+      Record& record = records[i];
       record.MapSymbol(new_symbol);
-      const uint64_t high =
-          static_cast<uint64_t>(record.kind()) << 62 | record.location >> 2;
-      const uint64_t low =
-          record.location << 62 | uint64_t{record.symbol()} << 32 | i;
-      const Key key = Key{high} << 64 | low;
-      uint32_t* link = &links[record.parent].child;
+      const uint16_t digit = kLines * (record.kind() >= RecordKind::kBody) +
+                             std::min(LineOf(record.location), kLines - 1);
+      digits_[i] = digit;
+      ++starts[digit];
+    }
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(),
+                        uint16_t{0});
+    for (uint32_t i = 0; i < end - begin; ++i)
+      order_[starts[digits_[i]]++] = begin + i;
+  }
+
+  // The greatest first, so that nearly all go in front, as predicted.
+  void LinkChildren(uint32_t begin, uint32_t end, const SymbolId* new_symbol) {
+    constexpr int kMostSteps = 32;  // Beyond that, SortCrowds() is faster.
+    OrderRoughly(begin, end, new_symbol);
+    const Record* const records = records_;
+    Links* const links = links_.data();
+    for (uint32_t left = end - begin; left-- > 0;) {
+      const uint32_t i = order_[left];
+      const uint32_t parent = records[i].parent;
+      const Key key = KeyOf(records[i]);
+      uint32_t* link = &links[parent].child;
       uint32_t next = *link;
-      for (int steps = 0; keys[next] < key; next = *link) {
+      for (int steps = 0; KeyOf(records[next]) < key; next = *link) {
         if (++steps == kMostSteps) {
-          if (crowds_.empty() || crowds_.back() != record.parent)
-            crowds_.push_back(record.parent);
+          if (crowds_.empty() || crowds_.back() != parent)
+            crowds_.push_back(parent);
           break;
         }
         link = &links[next].sibling;
       }
-      old[i] = record;
-      keys[i] = key;
       links[i].sibling = next;
       *link = i;
     }
@@ -76,7 +109,7 @@ class alignas(64) RecordSorter {
     for (const uint32_t parent : crowds_) {
       siblings_.clear();
       for (uint32_t i = links_[parent].child; i != 0; i = links_[i].sibling)
-        siblings_.push_back(keys_[i]);
+        siblings_.push_back(KeyOf(records_[i], i));
       std::sort(siblings_.begin(), siblings_.end());
       uint32_t* link = &links_[parent].child;
       for (const Key key : siblings_) {
@@ -91,38 +124,55 @@ class alignas(64) RecordSorter {
   // Makes `sibling` what follows a record's subtree in preorder, and `child`
   // what follows the record. Masks, since branches would be unpredictable.
   void Chain(uint32_t size) {
-    const Record* const old = old_.data();
+    const Record* const records = records_;
     Links* const links = links_.data();
     for (uint32_t i = 1; i < size; ++i) {
       const auto [child, sibling] = links[i];
-      const uint32_t after =
-          sibling | (links[old[i].parent].sibling & -uint32_t{sibling == 0});
+      const uint32_t after = sibling | (links[records[i].parent].sibling &
+                                        -uint32_t{sibling == 0});
       links[i].sibling = after;
       links[i].child = child | (after & -uint32_t{child == 0});
     }
   }
 
   // Follows the chain, and leaves each record's new place in `sibling`.
-  void Move(Function& function) {
-    const uint32_t size = function.records.size();
-    const Record* const old = old_.data();
+  void FindPlaces(uint32_t size) {
+    Record* const records = records_;
     Links* const links = links_.data();
-    Record* const records = function.records.data();
     for (uint32_t place = 0, i = 0; place < size; ++place) {
       const uint32_t next = links[i].child;
       links[i].sibling = place;
-      records[place] = old[i];
-      records[place].parent = links[old[i].parent].sibling;
+      records[i].parent = links[records[i].parent].sibling;
       i = next;
     }
-    const std::vector<BodyExtras> extras = function.extras;
-    for (size_t i = 0; i < extras.size(); ++i)
-      function.extras[links[i].sibling] = extras[i];
   }
 
-  RawVector<Record> old_;
+  // Each swap puts one record in its place. Those of a window take turns, so
+  // that in a giant function the cache misses overlap.
+  void Move(uint32_t size) {
+    Record* const records = records_;
+    Links* const links = links_.data();
+    uint32_t* const unsettled = order_.data();
+    for (uint32_t begin = 0; begin < size; begin += kWindow) {
+      uint32_t count = std::min(kWindow, size - begin);
+      std::iota(unsettled, unsettled + count, begin);
+      while (count != 0) {
+        for (const uint32_t i :
+             absl::MakeSpan(unsettled, std::exchange(count, 0))) {
+          const uint32_t place = links[i].sibling;
+          std::swap(records[i], records[place]);
+          std::swap(links[i].sibling, links[place].sibling);
+          unsettled[count] = i;
+          count += links[i].sibling != i;
+        }
+      }
+    }
+  }
+
+  Record* records_ = nullptr;
   RawVector<Links> links_;
-  RawVector<Key> keys_;
+  RawVector<uint16_t> digits_ = RawVector<uint16_t>(kWindow);
+  RawVector<uint32_t> order_ = RawVector<uint32_t>(kWindow);
   RawVector<Key> siblings_;
   std::vector<uint32_t> crowds_;  // Parents whose children are not in order.
 };

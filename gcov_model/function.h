@@ -118,6 +118,9 @@ struct Function {
   // Empty, or one for each record and then the head count. Only AddProfile()
   // leaves them, and whatever moves records drops them.
   std::vector<Rounding> roundings;
+  // From a reader that may split functions: an earlier part had the head count,
+  // and this one repeats only the bodies around its records.
+  bool is_later_part = false;
 };
 
 // The sum of the position counts at every depth.

@@ -76,7 +76,11 @@ void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids) {
 
   const std::lock_guard writing(mutex_);
   ReserveIndex(names_.size() + missing_count);
-  for (const uint32_t i : absl::MakeSpan(missing).first(missing_count)) {
+  for (size_t next = 0; next < missing_count; ++next) {
+    if (constexpr size_t kAhead = 8; next + kAhead < missing_count)
+      __builtin_prefetch(
+          &index_[ids[missing[next + kAhead]] & (index_.size() - 1)]);
+    const uint32_t i = missing[next];
     Slot& slot = Find(names[i], ids[i]);
     if (slot.hash == 0) {
       slot = {ids[i], size()};
@@ -84,6 +88,13 @@ void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids) {
     }
     ids[i] = slot.id;
   }
+}
+
+void NamePool::Reserve(size_t names) {
+  const std::lock_guard lock(mutex_);
+  if (names <= names_.capacity()) return;
+  ReserveIndex(names);
+  names_.reserve(std::max(names, 2 * names_.size()));
 }
 
 size_t NamePool::CountInOrder(uint32_t id, absl::Span<const Name> names) {
@@ -109,7 +120,10 @@ void NamePool::ReserveIndex(size_t names) {
       old.push_back({HashOf(names_[id]), id});
   }
   for (const Slot& slot : old) {
-    if (slot.hash != 0) Find(names_[slot.id], slot.hash) = slot;
+    if (slot.hash == 0) continue;
+    size_t at = slot.hash;
+    while (index_[at & (index_.size() - 1)].hash != 0) ++at;
+    index_[at & (index_.size() - 1)] = slot;
   }
 }
 

@@ -7,7 +7,6 @@
 
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "afdo/base/parallel.h"
 #include "afdo/base/raw_vector.h"
 
 namespace afdo {
@@ -26,6 +25,9 @@ class NamePool {
 
   // Takes many names at once, so that locks and cache misses are shared.
   void Intern(absl::Span<const Name> names, uint32_t* ids);
+
+  // Saves growing step by step to that many names. Safe beside Intern().
+  void Reserve(size_t names);
 
   // How many of the first of `names` have the ids from `id` on, in turn. It
   // takes no hashing, and is safe beside Intern().
@@ -56,7 +58,7 @@ class NamePool {
   void ReserveIndex(size_t names);
   absl::string_view Store(absl::string_view text);
 
-  Spinning<std::shared_mutex> mutex_;
+  std::shared_mutex mutex_;
   std::vector<Name> names_;
   // Emptied by Renumber() and rebuilt when next needed, which is seldom.
   std::vector<Slot> index_;

@@ -1,7 +1,11 @@
 #include "gcov_model/record_union.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
+#include <cstring>
 #include <stdexcept>
+#include <utility>
 
 namespace afdo {
 namespace {
@@ -12,15 +16,40 @@ constexpr size_t kSlotsPerRecord = 4;
 constexpr size_t kMaxNarrowRecords = 1 << 16;
 constexpr size_t kMaxRecords = 1 << 30;
 
-// The searches would miss the cache one by one.
+// Many functions are added only once or twice. Until then each borrows an index
+// that is in the cache, and fills it anew.
+constexpr uint32_t kMostAdditionsWithoutIndex = 2;
+thread_local RawVector<uint16_t> spare_index;
+
+// The searches would miss the cache one by one. It loads, because a processor
+// drops most of so many prefetches.
 template <typename T>
-void Prefetch(const RawVector<T>& items) {
+void Touch(const RawVector<T>& items) {
   constexpr size_t kCacheLine = 64;
-  const char* const bytes = reinterpret_cast<const char*>(items.data());
-  for (size_t at = 0; at < items.size() * sizeof(T); at += kCacheLine) {
-    __builtin_prefetch(bytes + at, /*rw=*/1);
-    asm volatile("");  // GCC would remove a loop that only prefetches.
+  const auto* const bytes =
+      reinterpret_cast<const volatile char*>(items.data());
+  for (size_t at = 0; at < items.size() * sizeof(T); at += kCacheLine)
+    static_cast<void>(bytes[at]);
+}
+
+// Moves `items` to more room, or drops them for 0. The old pages go back to the
+// system meanwhile, so that a giant function is never resident twice.
+template <typename T>
+void Relocate(RawVector<T>& items, size_t capacity) {
+  constexpr size_t kPiece = 2 << 20;
+  RawVector<T> moved;
+  moved.reserve(capacity);
+  moved.resize(std::min(items.size(), capacity));
+  char* const from = reinterpret_cast<char*>(items.data());
+  const size_t bytes = items.size() * sizeof(T);
+  for (size_t at = 0, size = 0; at < bytes; at += size) {
+    size = std::min(bytes - at,
+                    kPiece - reinterpret_cast<uintptr_t>(from + at) % kPiece);
+    if (capacity != 0)
+      std::memcpy(reinterpret_cast<char*>(moved.data()) + at, from + at, size);
+    if (size == kPiece) madvise(from + at, size, MADV_DONTNEED);
   }
+  items = std::move(moved);
 }
 
 }  // namespace
@@ -29,41 +58,71 @@ void RecordUnion::Prepare(const RawVector<Record>& added) {
   if (records_.empty()) {
     records_.reserve(added.size());
     records_.push_back(Record::Body(0, 0, added[0].symbol()));
-    RebuildIndex();
-  } else if (records_.size() < 4 * added.size()) {
-    Prefetch(narrow_index_);
-    Prefetch(records_);
+  } else if (records_.size() < 16 * added.size()) {
+    Touch(narrow_index_);
+    Touch(records_);
   }
+  if (additions_ > kMostAdditionsWithoutIndex) return;
+  ++additions_;
+  if (wide_index_.empty()) RebuildIndex();
 }
 
-// Memory is a headline too, so this grows by less than a vector would.
+void RecordUnion::Rest() {
+  if (additions_ <= kMostAdditionsWithoutIndex && !narrow_index_.empty())
+    spare_index = std::exchange(narrow_index_, {});
+}
+
 void RecordUnion::Grow(size_t expected) {
   const size_t size = records_.size();
   if (size > kMaxRecords)
     throw std::length_error("a function has too many records");
-  records_.reserve(size + std::max(expected, size / 8 + 1));
-  const size_t capacity = records_.capacity();
-  const size_t slots = std::max(narrow_index_.size(), wide_index_.size());
-  if (capacity > slots / 2 ||
-      (capacity > kMaxNarrowRecords && wide_index_.empty()))
+  if (size == records_.capacity()) {
+    // Memory is a headline too, so this grows by less than a vector would,
+    // until the spare room is whole pages, which cost nothing.
+    Relocate(records_, size < kMaxNarrowRecords
+                           ? size + std::max(expected, size / 8 + 1)
+                           : 4 * size);
+  }
+  if (size == room_ || (wide_index_.empty() && records_.capacity() > room_))
     RebuildIndex();
 }
 
 void RecordUnion::RebuildIndex() {
-  const auto fill = [&]<typename Slot>(RawVector<Slot>& index) {
-    index = RawVector<Slot>(kSlotsPerRecord * records_.capacity(), 0);
+  const auto fill = [&]<typename Slot>(RawVector<Slot>& index, size_t slots) {
+    index.clear();
+    index.resize(slots);
+    std::fill_n(index.data(), slots, 0);
+    const uint32_t place_mask = PlaceMask();
     for (uint32_t place = 1; place < records_.size(); ++place) {
-      const Record& record = records_[place];
-      size_t slot = FirstSlot(record.parent, record, index.size());
-      while (index[slot] != 0) {
-        if (++slot == index.size()) slot = 0;
+      if (constexpr uint32_t kAhead = 16;
+          sizeof(Slot) > 2 && place + kAhead < records_.size()) {
+        const Record& later = records_[place + kAhead];
+        __builtin_prefetch(
+            &index[FirstSlot(HashOfRecord(later.parent, later), slots)]);
       }
-      index[slot] = place;
+      const Record& record = records_[place];
+      const uint64_t hash = HashOfRecord(record.parent, record);
+      size_t slot = FirstSlot(hash, slots);
+      while (index[slot] != 0) {
+        if (++slot == slots) slot = 0;
+      }
+      index[slot] = TagOf<Slot>(hash, place_mask) | place;
     }
   };
+  Rest();
   narrow_index_ = RawVector<uint16_t>();
-  records_.capacity() <= kMaxNarrowRecords ? fill(narrow_index_)
-                                           : fill(wide_index_);
+  Relocate(wide_index_, 0);
+  if (const size_t capacity = records_.capacity();
+      capacity <= kMaxNarrowRecords) {
+    if (additions_ <= kMostAdditionsWithoutIndex)
+      narrow_index_.swap(spare_index);
+    room_ = std::min(2 * capacity, kMaxNarrowRecords);
+    fill(narrow_index_, kSlotsPerRecord * capacity);
+  } else {
+    // Here room matters more than mispredictions: it gets three quarters full.
+    room_ = std::max(records_.size(), kMaxNarrowRecords) / 4 * 7;
+    fill(wide_index_, size_t{room_} / 3 * 4);
+  }
 }
 
 }  // namespace afdo

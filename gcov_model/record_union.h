@@ -1,6 +1,8 @@
 #ifndef GCOV_MODEL_RECORD_UNION_H_
 #define GCOV_MODEL_RECORD_UNION_H_
 
+#include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -40,7 +42,7 @@ class RecordUnion {
       done = wide_index_.empty()
                  ? AddUntilFull(added, done, add, narrow_index_, places.data())
                  : AddUntilFull(added, done, add, wide_index_, places.data());
-      if (done == added.size()) return;
+      if (done == added.size()) return Rest();
       // The rest probably holds new records at the rate so far.
       Grow((records_.size() - old_size) * (added.size() - done) / done);
     }
@@ -53,8 +55,15 @@ class RecordUnion {
   RawVector<Record> Finish() && { return std::move(records_); }
 
  private:
-  static size_t FirstSlot(uint32_t parent, const Record& record, size_t slots) {
-    return WideCount{HashOfRecord(parent, record)} * slots >> 64;
+  static size_t FirstSlot(uint64_t hash, size_t slots) {
+    return WideCount{hash} * slots >> 64;
+  }
+  // A slot has a record's place, and in the bits that this leaves, some of its
+  // hash. So a search seldom looks at another record.
+  uint32_t PlaceMask() const { return std::bit_ceil(room_) - 1; }
+  template <typename Slot>
+  static uint32_t TagOf(uint64_t hash, uint32_t place_mask) {
+    return static_cast<Slot>(hash >> (40 - 8 * sizeof(Slot))) & ~place_mask;
   }
 
   // Adds records from `first` on, and returns how far it got.
@@ -62,6 +71,7 @@ class RecordUnion {
   size_t AddUntilFull(const RawVector<Record>& added, size_t first,
                       AddCount add, RawVector<Slot>& index, uint32_t* places);
   void Prepare(const RawVector<Record>& added);
+  void Rest();
   void Grow(size_t expected);
   void RebuildIndex();
 
@@ -69,6 +79,8 @@ class RecordUnion {
   // Open addressing, in which 0 is free. Only the largest need wide slots.
   RawVector<uint16_t> narrow_index_;
   RawVector<uint32_t> wide_index_;
+  uint32_t additions_ = 0;  // It stops counting once the index is kept.
+  uint32_t room_ = 0;       // The most records that the index takes.
 };
 
 template <typename AddCount, typename Slot>
@@ -76,7 +88,8 @@ size_t RecordUnion::AddUntilFull(const RawVector<Record>& added, size_t first,
                                  AddCount add, RawVector<Slot>& index,
                                  uint32_t* places) {
   uint32_t size = records_.size();
-  const uint32_t capacity = records_.capacity();
+  const uint32_t capacity = std::min<size_t>(records_.capacity(), room_);
+  const uint32_t place_mask = PlaceMask();
   records_.resize(capacity);
   Record* const records = records_.data();
   Slot* const slots = index.data();
@@ -86,6 +99,15 @@ size_t RecordUnion::AddUntilFull(const RawVector<Record>& added, size_t first,
   uint32_t* next_place = places + first;
   uint32_t place = next_place[-1];
   for (const Record* record = added.data() + first; record != end; ++record) {
+    if (constexpr int kAhead = 16; sizeof(Slot) > 2 && end - record > kAhead) {
+      // A wide index is not in the cache. The next places are mostly in a row.
+      const uint32_t here = next_place - places;
+      const uint32_t later = record[kAhead].parent;
+      const uint32_t guess =
+          later < here ? places[later] : place + 1 + (later - here);
+      __builtin_prefetch(
+          &slots[FirstSlot(HashOfRecord(guess, record[kAhead]), slot_count)]);
+    }
     const uint32_t parent = places[record->parent];
     const auto differs = [&](const Record& other) {
       return ((other.location ^ record->location) | (other.parent ^ parent) |
@@ -94,15 +116,19 @@ size_t RecordUnion::AddUntilFull(const RawVector<Record>& added, size_t first,
     // Four records in five follow the same one as when they were first added.
     ++place;
     if (place == size || differs(records[place])) {
-      size_t slot = FirstSlot(parent, *record, slot_count);
-      place = slots[slot];
-      while (place != 0 && ABSL_PREDICT_FALSE(differs(records[place]))) {
+      const uint64_t hash = HashOfRecord(parent, *record);
+      const uint32_t tag = TagOf<Slot>(hash, place_mask);
+      size_t slot = FirstSlot(hash, slot_count);
+      while ((place = slots[slot]) != 0) {
+        place ^= tag;
+        if (ABSL_PREDICT_TRUE(place <= place_mask && !differs(records[place])))
+          break;
         if (++slot == slot_count) slot = 0;
-        place = slots[slot];
       }
       if (place == 0) {
         if (size == capacity) break;
-        slots[slot] = place = size++;
+        place = size++;
+        slots[slot] = tag | place;
         records[place] = {record->location, 0, parent, record->label};
       }
     }

@@ -34,6 +34,7 @@ class SymbolTable {
   void Intern(absl::Span<const Name> names, SymbolId* ids) {
     names_->Intern(names, ids);
   }
+  void Reserve(size_t symbols) { names_->Reserve(symbols); }
   FileId InternFile(absl::string_view path);
   SymbolId Intern(absl::string_view name, FileId file = kNoFile);
 

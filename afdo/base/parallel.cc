@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <list>
@@ -16,6 +17,18 @@
 
 namespace afdo {
 namespace {
+
+// Polls `ready` for a moment, and returns whether it came true. The next loop
+// is mostly microseconds away, and sleeping costs more, above all in a virtual
+// machine. Yielding would give a time slice to any other busy process.
+bool SpinUntil(absl::FunctionRef<bool()> ready) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point end = Clock::now() + std::chrono::microseconds(100);
+  while (!ready()) {
+    if (Clock::now() >= end) return false;
+  }
+  return true;
+}
 
 // A thread that starts on another processor than its creator's. Linux may else
 // queue it behind the creator for longer than a whole phase of ours lasts.
@@ -70,10 +83,7 @@ struct Loop {
       absl::Status status = task(index, worker);
       if (status.ok()) continue;
       next = count;
-      const std::lock_guard lock(error_mutex);
-      if (index > error_index) continue;
-      error_index = index;
-      error = std::move(status);
+      error.Note(index, std::move(status));
     }
   }
   bool IsInside(const Loop* outer) const {
@@ -89,9 +99,7 @@ struct Loop {
   int seats_taken = 1;
   int helpers = 0;  // Still at work.
   std::atomic<size_t> next = 0;
-  std::mutex error_mutex;
-  size_t error_index = count;
-  absl::Status error;
+  EarliestError error;
 };
 
 // Under a limit on addresses, threads' stacks must leave most to the work.
@@ -124,10 +132,20 @@ class Pool {
     loop.Work(0);
   }
 
+  // For a task. Whoever makes `ready` true must then call Wake().
+  void HelpUntil(absl::FunctionRef<bool()> ready) {
+    Lock lock(mutex_);
+    HelpUntil(ready, Loop::current, lock);
+  }
+  void Wake() {
+    const Lock lock(mutex_);
+    Announce();
+  }
+
   static inline thread_local Pool* current = nullptr;
 
  private:
-  using Lock = std::unique_lock<Spinning<std::mutex>>;
+  using Lock = std::unique_lock<std::mutex>;
 
   void Open(Loop& loop) {
     const Lock lock(mutex_);
@@ -143,15 +161,20 @@ class Pool {
     }
   }
 
-  // Meanwhile it helps only with inner loops: a task of another could wait for
-  // the one that this thread is in.
   void Close(Loop& loop) {
     Lock lock(mutex_);
     loop.next = loop.count;
-    while (loop.helpers != 0) {
-      if (!Help(&loop, lock) && !Spin(lock)) changed_.wait(lock);
-    }
+    HelpUntil([&] { return loop.helpers == 0; }, &loop, lock);
     std::erase(loops_, &loop);
+  }
+
+  // It helps only with loops inside `outer`: a task of another could wait for
+  // the one that this thread is in.
+  void HelpUntil(absl::FunctionRef<bool()> ready, const Loop* outer,
+                 Lock& lock) {
+    while (!ready()) {
+      if (!Help(outer, lock) && !Spin(lock)) changed_.wait(lock);
+    }
   }
 
   void Serve() {
@@ -192,8 +215,8 @@ class Pool {
     changed_.notify_all();
   }
 
-  Spinning<std::mutex> mutex_;
-  std::condition_variable_any changed_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
   std::atomic<uint64_t> events_ = 0;
   int size_;
   int threads_ = 1;
@@ -203,10 +226,23 @@ class Pool {
 
 }  // namespace
 
+void EarliestError::NoteError(uint64_t number, absl::Status status) {
+  const std::lock_guard lock(mutex_);
+  if (any_ && number_ < number) return;
+  number_ = number;
+  status_ = std::move(status);
+  any_ = true;
+}
+
 int AvailableJobs() {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return kMaxJobs;
   return std::clamp(CPU_COUNT(&allowed), 1, kMaxJobs);
+}
+
+int JobsForSize(uint64_t bytes, int jobs) {
+  constexpr uint64_t kBytesPerJob = 128 << 10;
+  return std::min<uint64_t>(jobs, 1 + bytes / kBytesPerJob);
 }
 
 absl::Status WithThreadPool(int jobs, absl::FunctionRef<absl::Status()> work) {
@@ -219,11 +255,11 @@ absl::Status TryParallelFor(size_t count, int jobs, FallibleTask task) {
   Loop loop = {task, count, static_cast<int>(std::min<size_t>(count, jobs))};
   if (loop.seats <= 1) {
     loop.Work(0);
-    return loop.error;
+    return loop.error.status();
   }
   return WithThreadPool(jobs, [&] {
     Pool::current->Run(loop);
-    return loop.error;
+    return loop.error.status();
   });
 }
 
@@ -236,16 +272,15 @@ void ParallelFor(size_t count, int jobs, Task task) {
 
 absl::Status ParallelPipeline(size_t count, int jobs, FallibleTask produce,
                               FallibleTask consume) {
-  std::atomic<uint32_t> turn = 0;
+  std::atomic<size_t> turn = 0;
   bool failed = false;  // Only used by the task whose turn it is.
   return TryParallelFor(count, jobs, [&](size_t index, int worker) {
     absl::Status status = produce(index, worker);
-    SpinUntil([&] { return turn == index; });
-    for (uint32_t now = turn; now != index; now = turn) turn.wait(now);
+    if (turn != index) Pool::current->HelpUntil([&] { return turn == index; });
     if (status.ok() && !failed) status = consume(index, worker);
     failed |= !status.ok();
     ++turn;
-    turn.notify_all();
+    if (Pool::current != nullptr) Pool::current->Wake();
     return status;
   });
 }

@@ -1,8 +1,11 @@
 #ifndef AFDO_BASE_PARALLEL_H_
 #define AFDO_BASE_PARALLEL_H_
 
+#include <atomic>
 #include <cstddef>
-#include <thread>
+#include <cstdint>
+#include <mutex>
+#include <utility>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -13,6 +16,9 @@ inline constexpr int kMaxJobs = 256;
 
 // The number of processors that this process may use, at most kMaxJobs.
 int AvailableJobs();
+
+// How many of `jobs` threads are worth starting for so many bytes.
+int JobsForSize(uint64_t bytes, int jobs);
 
 // All the loops in `work`, nested ones too, share up to `jobs` threads, which
 // have ended when this returns. A loop outside any pool makes its own.
@@ -26,40 +32,32 @@ using FallibleTask = absl::FunctionRef<absl::Status(size_t index, int worker)>;
 // Runs tasks 0 to count-1 on up to `jobs` threads, starting them in order.
 void ParallelFor(size_t count, int jobs, Task task);
 
-// Starts no task after one has failed. Returns the error of the lowest index,
-// so that the message does not depend on timing.
+// Starts no task after one has failed. Returns the error of the lowest index.
 absl::Status TryParallelFor(size_t count, int jobs, FallibleTask task);
 
 // Runs `produce` in parallel and then, on the same worker, `consume`, one at a
-// time and in index order.
+// time and in index order. Threads that wait for their turn join its loops.
 absl::Status ParallelPipeline(size_t count, int jobs, FallibleTask produce,
                               FallibleTask consume);
 
-// Threads here wait for microseconds. Sleeping costs far more, above all in a
-// virtual machine, where the woken thread is often queued behind its waker.
-
-// Polls `ready` for about a millisecond, and returns whether it came true.
-template <typename Predicate>
-bool SpinUntil(Predicate ready) {
-  constexpr int kPolls = 2000;
-  for (int i = 0; i < kPolls; ++i) {
-    if (ready()) return true;
-    std::this_thread::yield();
-  }
-  return false;
-}
-
-// A standard mutex that spins before it sleeps.
-template <typename Mutex>
-class Spinning : public Mutex {
+// Of the errors of numbered pieces of work, the one that a single thread would
+// have met, so that the message does not depend on timing.
+class EarliestError {
  public:
-  void lock() {
-    if (!SpinUntil([this] { return this->try_lock(); })) Mutex::lock();
+  void Note(uint64_t number, absl::Status status) {
+    if (!status.ok()) NoteError(number, std::move(status));
   }
-  void lock_shared() {
-    if (!SpinUntil([this] { return this->try_lock_shared(); }))
-      Mutex::lock_shared();
-  }
+  bool any() const { return any_; }
+  // Once the threads are done.
+  const absl::Status& status() const { return status_; }
+
+ private:
+  void NoteError(uint64_t number, absl::Status status);
+
+  std::atomic<bool> any_ = false;
+  std::mutex mutex_;
+  uint64_t number_ = 0;
+  absl::Status status_;
 };
 
 }  // namespace afdo

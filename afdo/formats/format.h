@@ -107,9 +107,11 @@ struct ReadTarget {
   absl::FunctionRef<absl::Status(Function&)> add;
   // Gives names as the compiler sees them; see gcov/local_names.h.
   bool keep_local_suffixes = false;
-  // Above 1, a reader may split the file into independent pieces, and call
-  // `add` from that many threads at once.
+  // Above 1, `add` may be called from that many threads at once, in any order.
   int jobs = 1;
+  // A large function may come in parts that add up to it, so that it need not
+  // be resident either.
+  bool may_split_functions = false;
 };
 
 struct WriteOptions {

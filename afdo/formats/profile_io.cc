@@ -18,6 +18,7 @@
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/llvm/varint.h"
 #include "afdo/formats/perf/perf_format.h"
+#include "afdo/formats/relay.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
@@ -35,6 +36,9 @@ struct FormatRow {
   absl::StatusOr<WriteReport> (*write)(Profile&, const WriteOptions&,
                                        ByteSink&);
   absl::StatusOr<Recording> (*read_recording)(Input&, const SampleChoice&);
+  // `read` cuts the file into pieces for threads. Else they share its
+  // functions.
+  bool reads_in_parallel = false;
 };
 
 using enum Format;
@@ -55,11 +59,11 @@ constexpr FormatRow kFormats[] = {
     {kInstrText, Kind::kInstr, "LLVM instrumentation text", "no compiler",
      instr::IsText},
     {kLlvmText, kSampled, "LLVM text", "Clang", IsLlvmText, ReadLlvmText,
-     WriteLlvm},
+     WriteLlvm, nullptr, true},
     {kLlvmBinary, kSampled, "LLVM binary", "Clang", IsLlvmBinary,
      ReadLlvmBinary, WriteLlvm},
     {kLlvmExtBinary, kSampled, "LLVM extbinary", "Clang", IsLlvmBinary,
-     ReadLlvmBinary, WriteLlvm},
+     ReadLlvmBinary, WriteLlvm, nullptr, true},
     {kGcovLegacy, kSampled, "gcov legacy", "LLVM and Google's GCC 4",
      IsGcovFile, ReadGcov, WriteGcov},
     {kGcov1, kSampled, "gcov version 1", "GCC 7 to 11", IsGcovFile, ReadGcov,
@@ -225,13 +229,18 @@ absl::Status ReadFunctions(Input& input, const ReadTarget& target,
   if (IsRecording(row.format))
     return input.Error(0, "this is a recording, and not yet a profile");
   if (row.read == nullptr) return MixingError(input.name(), row.kind, kSampled);
-  const auto add = [&](Function& function) {
-    AFDO_RETURN_IF_ERROR(CheckDepth(input, function));
-    return target.add(function);
+  const auto read = [&](AddFunction add) {
+    const auto check_and_add = [&](Function& function) {
+      AFDO_RETURN_IF_ERROR(CheckDepth(input, function));
+      return add(function);
+    };
+    return row.read(input, {target.symbols, target.info, check_and_add,
+                            target.keep_local_suffixes, target.jobs,
+                            target.may_split_functions});
   };
-  AFDO_RETURN_IF_ERROR(
-      row.read(input, {target.symbols, target.info, add,
-                       target.keep_local_suffixes, target.jobs}));
+  AFDO_RETURN_IF_ERROR(row.reads_in_parallel
+                           ? read(target.add)
+                           : Relay(target.jobs, read, target.add));
   return input.Finish();
 }
 

@@ -8,8 +8,11 @@ namespace afdo {
 absl::Status FunctionSum::Add(const Function& function, Weight weight,
                               bool fades) {
   thread_local RawVector<uint32_t> places;  // Saves allocations.
-  (fades ? AddFading : AddWeighted)(function.head_count, weight, head_count_,
-                                    head_remainder_);
+  if (fades) {
+    AddFading(function.head_count, weight, head_count_, head_remainder_);
+  } else {
+    AddWeighted(function.head_count, weight, head_count_, head_remainder_);
+  }
   timestamp_ = SmallestNonZero(timestamp_, function.timestamp);
   records_.Add(
       function.records,

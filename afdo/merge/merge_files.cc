@@ -19,14 +19,14 @@ using Observe = absl::FunctionRef<void(const Function&)>;
 absl::Status Describe(const Source& source, bool count_samples,
                       InputReport& report,
                       absl::FunctionRef<absl::Status(Observe)> read) {
-  Spinning<std::mutex> mutex;
+  std::mutex mutex;
   uint64_t functions = 0;
   WideCount samples = 0;
   bool only_zeros = true;
   AFDO_RETURN_IF_ERROR(read([&](const Function& function) {
     const WideCount more = count_samples ? SampleCount(function) : 0;
     const std::lock_guard lock(mutex);
-    ++functions;
+    functions += !function.is_later_part;
     samples += more;
     only_zeros = only_zeros && HasOnlyZeros(function);
   }));
@@ -43,16 +43,16 @@ absl::Status Describe(const Source& source, bool count_samples,
 absl::Status Survey(Source& source, const MergeOptions& options,
                     InputReport& report) {
   if (source.is_pipe()) AFDO_RETURN_IF_ERROR(source.Hold().status());
-  return Describe(
-      source, options.normalize || options.describe_inputs, report,
-      [&](Observe observe) {
-        FileInfo info;
-        const auto add = [&](Function& function) {
-          observe(function);
-          return absl::OkStatus();
-        };
-        return source.ReadFunctions({nullptr, info, add, false, options.jobs});
-      });
+  return Describe(source, options.normalize || options.describe_inputs, report,
+                  [&](Observe observe) {
+                    FileInfo info;
+                    const auto add = [&](Function& function) {
+                      observe(function);
+                      return absl::OkStatus();
+                    };
+                    return source.ReadFunctions(
+                        {nullptr, info, add, false, options.jobs, true});
+                  });
 }
 
 // A running total's own, or what the compiler of the recorded programs reads,
@@ -144,22 +144,6 @@ absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
                         std::move(sum).Finish());
   std::ranges::move(warnings, std::back_inserter(merged.warnings));
   ChooseFormat(inputs, producers, merged);
-  return merged;
-}
-
-absl::StatusOr<MergedProfile> ProfileOfRecording(
-    Source& source, const RecordingOptions& options, int jobs) {
-  const MergeOptions merge = {.jobs = jobs, .recordings = options};
-  std::vector<InputReport> reports = {{source.path()}};
-  RecordingSum recordings(merge, reports);
-  AFDO_RETURN_IF_ERROR(recordings.Open());
-  AFDO_RETURN_IF_ERROR(recordings.Add(0, source));
-  MergedProfile merged;
-  SampledSum sum(merged.profile, 0, {}, jobs);
-  AFDO_ASSIGN_OR_RETURN(const std::set<Producer> producers,
-                        recordings.Finish(sum, merged.warnings));
-  AFDO_RETURN_IF_ERROR(std::move(sum).Finish().status());
-  ChooseFormat({}, producers, merged);
   return merged;
 }
 

@@ -43,10 +43,6 @@ absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
                                            const MergeOptions& options,
                                            const SumOptions& sum_options);
 
-// What a merge makes of one recording.
-absl::StatusOr<MergedProfile> ProfileOfRecording(
-    Source& source, const RecordingOptions& options, int jobs);
-
 // One file, in canonical order.
 absl::StatusOr<MergedProfile> ReadProfile(const std::string& path,
                                           int jobs = 1);

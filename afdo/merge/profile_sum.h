@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "afdo/base/parallel.h"
 #include "gcov_model/function.h"
 #include "gcov_model/profile.h"
 #include "gcov_model/record_union.h"
@@ -59,7 +58,7 @@ class ProfileSum {
 
  private:
   struct LockedSum {
-    Spinning<std::mutex> mutex;
+    std::mutex mutex;
     FunctionSum sum;
   };
   using Entry = std::atomic<LockedSum*>;
@@ -72,7 +71,7 @@ class ProfileSum {
   // moving, part N has the symbols of N bits.
   std::array<std::atomic<Entry*>, Record::kSymbolBits + 1> parts_ = {};
 
-  alignas(64) Spinning<std::mutex> mutex_;  // For adding to these.
+  alignas(64) std::mutex mutex_;  // For adding to these.
   std::vector<std::vector<Entry>> entries_;
   std::deque<LockedSum> sums_;
 };

@@ -60,7 +60,8 @@ absl::Status SampledSum::Add(size_t index, Source& source, Weight weight,
                              bool fades,
                              absl::FunctionRef<void(const Function&)> observe) {
   AFDO_RETURN_IF_ERROR(source.Expect(Kind::kSampled));
-  const Term term = {source.path(), CompilerOf(*source.format())};
+  const Compiler compiler = CompilerOf(*source.format());
+  const Term term = {source.path(), compiler};
   FileInfo info;
   std::atomic<bool> has_functions = false;
   const auto add = [&](Function& function) {
@@ -68,8 +69,10 @@ absl::Status SampledSum::Add(size_t index, Source& source, Weight weight,
     observe(function);
     return AddFunction(term, info.llvm, function, weight, fades);
   };
-  AFDO_RETURN_IF_ERROR(
-      source.ReadFunctions({&into_.symbols, info, add, false, jobs_}));
+  // A change of compiler needs whole functions.
+  const bool may_split = options_.compiler.value_or(compiler) == compiler;
+  AFDO_RETURN_IF_ERROR(source.ReadFunctions(
+      {&into_.symbols, info, add, false, jobs_, may_split}));
   EndTerm(index, {term.name, term.compiler, info.llvm, has_functions});
   return absl::OkStatus();
 }

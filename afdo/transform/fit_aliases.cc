@@ -7,16 +7,21 @@
 
 namespace afdo {
 
-void PlanAliases(const Profile& profile, const FitTarget& /*target*/,
-                 int /*jobs*/, FitPlan& plan) {
+void PlanAliases(const Profile& profile, const FitTarget& /*target*/, int jobs,
+                 FitPlan& plan) {
   const SymbolTable& symbols = profile.symbols;
   std::vector<SymbolId> aliases;
   absl::flat_hash_map<absl::string_view, std::vector<SymbolId>> by_name;
+  std::vector<uint8_t> is_alias(symbols.size());
+  ForEachSymbol(symbols, jobs, [&](size_t id, int) {
+    is_alias[id] =
+        AliasedName(symbols.name(id)).size() != symbols.name(id).size();
+  });
+  if (std::ranges::count(is_alias, 1) == 0) return;
   for (const Function& function : profile.functions) {
-    const absl::string_view name = symbols.name(function.symbol());
-    if (AliasedName(name).size() == name.size()) continue;
+    if (!is_alias[function.symbol()]) continue;
     aliases.push_back(function.symbol());
-    by_name[AliasedName(name)];
+    by_name[AliasedName(symbols.name(function.symbol()))];
   }
   if (aliases.empty()) return;
   for (const Function& function : profile.functions) {

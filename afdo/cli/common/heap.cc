@@ -10,14 +10,15 @@
 
 namespace afdo {
 
-// All threads share one heap, which is extended once and never shrinks, so no
-// page is faulted in twice. Most of it asks for huge pages. Untouched
-// addresses cost nothing, and each step may fail harmlessly.
+// The main heap is extended once and never shrinks, so no page is faulted in
+// twice, and it asks for huge pages. Untouched addresses cost nothing, and each
+// step may fail harmlessly.
 void TuneHeap() {
   constexpr int kExtension = 1 << 30;
   constexpr int kHugePage = 2 << 20;
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  // Other heaps get no huge pages, but more threads would queue for one.
+  mallopt(M_ARENA_MAX, (AvailableJobs() + 1) / 2);
+  mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
 
   char* const start = static_cast<char*>(sbrk(0));
@@ -28,19 +29,10 @@ void TuneHeap() {
 
   char* const end = static_cast<char*>(sbrk(0));
   if (end - start < kExtension) return;
-  const auto boundary = [&](size_t offset) {
-    return start + offset +
-           -reinterpret_cast<uintptr_t>(start + offset) % kHugePage;
-  };
-  const auto use_huge_pages = [](char* from, const char* to) {
-    madvise(from, to - from, MADV_HUGEPAGE);
-  };
-  // A tiny merge ends before it would pay for clearing a huge page. And in one
-  // of a few tens of megabytes, a half-used last one would show in its memory.
-  use_huge_pages(boundary(512 << 10), boundary(18 << 20));
-  use_huge_pages(boundary(48 << 20), end);
+  // A tiny merge ends before it would pay for clearing a huge page.
+  char* huge = start + (512 << 10);
+  huge += -reinterpret_cast<uintptr_t>(huge) % kHugePage;
+  madvise(huge, end - huge, MADV_HUGEPAGE);
 }
-
-void GiveEachThreadAHeap() { mallopt(M_ARENA_MAX, kMaxJobs); }
 
 }  // namespace afdo

@@ -21,9 +21,6 @@ int RunProgram(Command command, int argc, char** argv, int failure_status,
 // Suits the allocator to a short run that grows fast. It changes the whole
 // process, so it is for programs and not for the library.
 void TuneHeap();
-// For work of many small blocks, in which threads would sleep on the lock of
-// one heap. It must come before the first thread starts.
-void GiveEachThreadAHeap();
 
 }  // namespace afdo
 

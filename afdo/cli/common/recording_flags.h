@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "afdo/cli/common/options.h"
-#include "afdo/cli/common/program.h"
 
 namespace afdo {
 
@@ -18,10 +17,7 @@ inline OptionGroup RecordingFlags(std::vector<std::string>& programs,
             "The program or library that was recorded, with its line table, or "
             "a directory of them. May be repeated. The default is the recorded "
             "command.",
-            [&programs](absl::string_view path) {
-              GiveEachThreadAHeap();
-              return AppendText(programs)(path);
-            }},
+            AppendText(programs)},
            {{"event"},
             "NAME",
             "Take the samples of this event. The default is the one that best "

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <vector>
 
 #include "absl/base/attributes.h"
 #include "absl/base/optimization.h"
@@ -16,15 +17,16 @@ template <std::endian kOrder>
 class FunctionReader {
  public:
   FunctionReader(Input& input, absl::Span<const SymbolId> symbols,
-                 bool timestamps)
-      : input_(input), symbols_(symbols), timestamps_(timestamps) {}
+                 bool timestamps,
+                 absl::FunctionRef<absl::Status(Function&)> add, bool may_split)
+      : input_(input),
+        symbols_(symbols),
+        timestamps_(timestamps),
+        add_(add),
+        may_split_(may_split) {}
 
-  absl::Status ReadAll(uint32_t count,
-                       absl::FunctionRef<absl::Status(Function&)> add) {
-    for (uint32_t i = 0; i < count; ++i) {
-      AFDO_RETURN_IF_ERROR(ReadOne());
-      AFDO_RETURN_IF_ERROR(add(function_));
-    }
+  absl::Status ReadAll(uint32_t count) {
+    for (uint32_t i = 0; i < count; ++i) AFDO_RETURN_IF_ERROR(ReadOne());
     return absl::OkStatus();
   }
 
@@ -63,6 +65,7 @@ class FunctionReader {
     const char* const head = input_.window().data();
     function_.head_count = U64(head);
     function_.timestamp = timestamps_ ? U64(head + 8) : 0;
+    function_.is_later_part = false;
     const char* const body = head + head_size;
     if (U32(body) >= symbols_.size()) return BadName(head_size, U32(body));
     function_.records.resize(1);
@@ -74,6 +77,10 @@ class FunctionReader {
     input_.Skip(head_size + kBodySize);
 
     while (!progress.done()) {
+      constexpr uint32_t kRecordsPerPart = 2 * kMaxInlineDepth;
+      if (may_split_ && progress.size > kRecordsPerPart &&
+          progress.targets == 0)
+        AFDO_RETURN_IF_ERROR(EndPart(progress));
       AFDO_RETURN_IF_ERROR(CheckNext(progress));
       constexpr size_t kMostAtOnce = 64 << 10;
       const absl::string_view bytes = input_.window().substr(0, kMostAtOnce);
@@ -85,6 +92,31 @@ class FunctionReader {
       input_.Skip(ReadRecords(bytes, progress));
     }
     function_.records.resize(progress.size);
+    return add_(function_);
+  }
+
+  // Hands over what has been read, and keeps only the last body and those
+  // around it, among which are all that are open.
+  absl::Status EndPart(Progress& progress) {
+    RawVector<Record>& records = function_.records;
+    records.resize(progress.size);
+    std::vector<uint32_t> path = {progress.body};
+    while (path.back() != 0) path.push_back(records[path.back()].parent);
+    std::ranges::reverse(path);
+    std::vector<Record> bodies;
+    for (const uint32_t index : path) {
+      bodies.push_back(records[index]);
+      bodies.back().parent = std::max<size_t>(bodies.size(), 2) - 2;
+    }
+    AFDO_RETURN_IF_ERROR(add_(function_));
+
+    for (OpenBody& open : absl::MakeSpan(open_).first(progress.open_count))
+      open.index = std::ranges::lower_bound(path, open.index) - path.begin();
+    records.assign(bodies.begin(), bodies.end());
+    progress.size = records.size();
+    progress.body = progress.size - 1;
+    function_.head_count = 0;
+    function_.is_later_part = true;
     return absl::OkStatus();
   }
 
@@ -164,22 +196,27 @@ class FunctionReader {
   Input& input_;
   absl::Span<const SymbolId> symbols_;
   bool timestamps_;
+  absl::FunctionRef<absl::Status(Function&)> add_;
+  bool may_split_;
   Function function_;
   RawVector<OpenBody> open_ = RawVector<OpenBody>(1);
 };
 
 }  // namespace
 
-absl::Status ReadFunctionRecords(
-    Input& input, std::endian order, absl::Span<const SymbolId> symbols,
-    bool timestamps, uint32_t count,
-    absl::FunctionRef<absl::Status(Function&)> add) {
+absl::Status ReadFunctionRecords(Input& input, std::endian order,
+                                 absl::Span<const SymbolId> symbols,
+                                 bool timestamps, uint32_t count,
+                                 absl::FunctionRef<absl::Status(Function&)> add,
+                                 bool may_split) {
   if (order == std::endian::little) {
-    return FunctionReader<std::endian::little>(input, symbols, timestamps)
-        .ReadAll(count, add);
+    return FunctionReader<std::endian::little>(input, symbols, timestamps, add,
+                                               may_split)
+        .ReadAll(count);
   }
-  return FunctionReader<std::endian::big>(input, symbols, timestamps)
-      .ReadAll(count, add);
+  return FunctionReader<std::endian::big>(input, symbols, timestamps, add,
+                                          may_split)
+      .ReadAll(count);
 }
 
 }  // namespace afdo::gcov

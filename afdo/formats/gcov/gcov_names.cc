@@ -20,11 +20,14 @@ class StringTableReader {
                     const std::vector<FileId>* files)
       : cursor_(cursor), input_(cursor.input()), unit_(unit), files_(files) {}
 
-  absl::StatusOr<std::vector<uint32_t>> Read(absl::string_view entries,
-                                             Intern intern) {
+  absl::StatusOr<std::vector<uint32_t>> Read(
+      absl::string_view entries, Intern intern,
+      SymbolTable* to_reserve = nullptr) {
     const size_t index_size = files_ != nullptr ? 4 : 0;
     const uint32_t count = cursor_.EntryCount(4 + index_size, entries);
     AFDO_RETURN_IF_ERROR(cursor_.status());
+    // Only a file of known size has had its count checked.
+    if (to_reserve != nullptr && input_.remaining()) to_reserve->Reserve(count);
     std::vector<uint32_t> ids;
     const auto flush = [&] {
       ids.resize(ids.size() + batch_.size());
@@ -105,8 +108,9 @@ absl::StatusOr<std::vector<SymbolId>> ReadNames(WordCursor& cursor,
                          }));
   }
   StringTableReader reader(cursor, unit, has_files ? &files : nullptr);
-  absl::StatusOr<std::vector<SymbolId>> result =
-      reader.Read("names", [&](absl::Span<Name> names, SymbolId* ids) {
+  absl::StatusOr<std::vector<SymbolId>> result = reader.Read(
+      "names",
+      [&](absl::Span<Name> names, SymbolId* ids) {
         if (symbols == nullptr) return;
         if (has_files && !target.keep_local_suffixes) {
           for (Name& name : names) {
@@ -117,7 +121,8 @@ absl::StatusOr<std::vector<SymbolId>> ReadNames(WordCursor& cursor,
           }
         }
         symbols->Intern(names, ids);
-      });
+      },
+      symbols);
   target.info.empty_file_name = symbols != nullptr && reader.saw_empty_file();
   return result;
 }

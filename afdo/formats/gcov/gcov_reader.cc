@@ -48,7 +48,8 @@ absl::Status ReadFunctionSection(WordCursor& cursor,
                           HasTimestamps(cursor, symbols.size(), count);
   info.early_layout = info.format == Format::kGcov3 && !timestamps;
   return ReadFunctionRecords(cursor.input(), cursor.order(), symbols,
-                             timestamps, count, target.add);
+                             timestamps, count, target.add,
+                             target.may_split_functions);
 }
 
 // Each section after the functions may be missing, but not cut.

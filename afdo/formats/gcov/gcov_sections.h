@@ -25,10 +25,11 @@ absl::StatusOr<std::vector<SymbolId>> ReadNames(WordCursor& cursor,
                                                 const ReadTarget& target);
 
 // Reads `count` functions. `symbols` is by name index.
-absl::Status ReadFunctionRecords(
-    Input& input, std::endian order, absl::Span<const SymbolId> symbols,
-    bool timestamps, uint32_t count,
-    absl::FunctionRef<absl::Status(Function&)> add);
+absl::Status ReadFunctionRecords(Input& input, std::endian order,
+                                 absl::Span<const SymbolId> symbols,
+                                 bool timestamps, uint32_t count,
+                                 absl::FunctionRef<absl::Status(Function&)> add,
+                                 bool may_split = false);
 
 // Nothing in the header tells version 3 with timestamps from the layout just
 // before it, so this tries both on the first functions, and consumes nothing.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <vector>
 
@@ -139,33 +140,75 @@ absl::Status WriteNames(const Profile& profile, const WriteOptions& options,
   return absl::OkStatus();
 }
 
+// Consecutive records of a function, which is mostly all of them.
+struct Part {
+  const Function* function;
+  uint32_t begin;
+  uint32_t end;
+};
+
+// A large function is cut, so that its encoding is never resident. Each of its
+// parts may have to look at all later records, so there are few.
+std::vector<std::vector<Part>> SplitIntoParts(const Profile& profile) {
+  constexpr uint32_t kRecordsPerBatch = 8192;
+  constexpr uint32_t kMostParts = 32;
+  std::vector<std::vector<Part>> batches;
+  size_t in_batch = kRecordsPerBatch;
+  for (const Function& function : profile.functions) {
+    const uint32_t size = function.records.size();
+    const uint32_t step = std::max(kRecordsPerBatch, size / kMostParts);
+    for (uint32_t begin = 0; begin < size; begin += step) {
+      if (in_batch >= kRecordsPerBatch) {
+        batches.emplace_back();
+        in_batch = 0;
+      }
+      const uint32_t end = std::min(size, begin + step);
+      batches.back().push_back({&function, begin, end});
+      in_batch += end - begin;
+    }
+  }
+  return batches;
+}
+
 class FunctionEncoder {
  public:
   // Canonical order is the file's order, so this is one pass. Each record adds
   // itself to a counter that its parent has written already. Returns false if
   // a location does not fit.
-  bool Put(const Function& function, bool timestamp) {
-    out.U64(std::min(function.head_count, kMaxGccCount));
-    if (timestamp) out.U64(function.timestamp);
-    const size_t size = function.records.size();
-    if (counters_.size() < size) counters_.resize(size);
+  bool Put(const Part& part, bool timestamp) {
+    const auto [function, begin, end] = part;
+    if (begin == 0) {
+      out.U64(std::min(function->head_count, kMaxGccCount));
+      if (timestamp) out.U64(function->timestamp);
+    }
+    // For records from `begin` on, after one for those of earlier parts.
+    if (counters_.size() <= end - begin) counters_.resize(end - begin + 1);
     char** const counters = counters_.data();
-    const Record* const records = function.records.data();
-    char* at = out.Extend(size * kTargetSize);
-    StoreU32(at, function.symbol() + 1, kOrder);
-    StoreU64(at + 4, 0, kOrder);
-    counters[0] = at + 4;
-    at += kBodySize;
+    std::array<char, 8> unused = {};
+    counters[0] = unused.data();
+    const auto count_in_parent = [=, first = begin](const Record& record) {
+      // Masks, since the branch between body and position is unpredictable.
+      char* const counter =
+          counters[std::max(record.parent + 1, first) - first] +
+          (4 & -uint64_t{record.is_body()});
+      StoreU32(counter, LoadU32(counter, kOrder) + 1, kOrder);
+    };
 
+    const Record* const records = function->records.data();
+    char* at = out.Extend((end - begin) * kTargetSize);
+    if (begin == 0) {
+      StoreU32(at, function->symbol() + 1, kOrder);
+      StoreU64(at + 4, 0, kOrder);
+      counters[1] = at + 4;
+      at += kBodySize;
+    }
     Location all_locations = 0;
-    for (size_t i = 1; i < size; ++i) {
+    for (size_t i = std::max(begin, 1U); i < end; ++i) {
       const Record record = records[i];
       const Count count = std::min(record.count, kMaxGccCount);
       const uint32_t name = record.symbol() + 1;
-      // Masks, since the branch between body and position is unpredictable.
       const uint64_t if_body = -uint64_t{record.is_body()};
-      char* const counter = counters[record.parent] + (4 & if_body);
-      StoreU32(counter, LoadU32(counter, kOrder) + 1, kOrder);
+      count_in_parent(record);
       if (record.is_target()) {
         StoreU32(at, kCallTargetKind, kOrder);
         StoreU64(at + 4, name, kOrder);
@@ -177,9 +220,13 @@ class FunctionEncoder {
       StoreU32(at, PackLocation(record.location), kOrder);
       StoreU32(at + 4, name & if_body, kOrder);
       StoreU64(at + 8, count & ~if_body, kOrder);
-      counters[i] = at + 4 + (4 & if_body);
+      counters[i - begin + 1] = at + 4 + (4 & if_body);
       static_assert(kPositionSize == kCallsiteSize);
       at += kPositionSize;
+    }
+    for (size_t i = end;
+         i < function->records.size() && records[i].parent >= begin; ++i) {
+      if (records[i].parent < end) count_in_parent(records[i]);
     }
     out.CutAt(at);
     return (all_locations & kWideLocationBits) == 0;
@@ -193,17 +240,15 @@ class FunctionEncoder {
 
 absl::Status WriteFunctions(const Profile& profile, const WriteOptions& options,
                             ByteSink& sink) {
-  const std::vector<Batch> batches = SplitIntoBatches(profile);
+  const std::vector<std::vector<Part>> batches = SplitIntoParts(profile);
   std::vector<FunctionEncoder> encoders(options.jobs);
   return ParallelPipeline(
       batches.size(), options.jobs,
       [&](size_t batch, int worker) {
-        for (size_t i = batches[batch].begin; i < batches[batch].end; ++i) {
-          const Function& function = profile.functions[i];
-          if (!encoders[worker].Put(function,
-                                    options.format == Format::kGcov3)) {
+        for (const Part& part : batches[batch]) {
+          if (!encoders[worker].Put(part, options.format == Format::kGcov3)) {
             return absl::FailedPreconditionError(
-                absl::StrCat(profile.symbols.Describe(function.symbol()),
+                absl::StrCat(profile.symbols.Describe(part.function->symbol()),
                              " has a line offset or discriminator above 65535, "
                              "which gcov cannot hold"));
           }

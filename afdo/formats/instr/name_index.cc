@@ -168,7 +168,7 @@ absl::Status NameIndex::InternChunk(Chunk& chunk) {
   }
   lock.unlock();
   NameStream stream(chunk.stored, chunk.size, chunk.is_packed);
-  Spinning<std::mutex> ids_mutex;
+  std::mutex ids_mutex;
   const auto take = [&](absl::string_view text, int) {
     std::vector<Name> names;
     for (const absl::string_view name :

@@ -9,7 +9,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "afdo/base/parallel.h"
 #include "gcov_model/instr/profile.h"
 
 namespace afdo::instr {
@@ -40,7 +39,7 @@ class NameIndex {
 
   Names& names_;
   const int jobs_;
-  Spinning<std::mutex> mutex_;  // For the hashes and the chunks.
+  std::mutex mutex_;  // For the hashes and the chunks.
   // By a hash of their bytes. A chunk is an object file's names, so programs
   // that share a library share its chunks.
   absl::flat_hash_map<size_t, std::vector<uint32_t>> chunks_;

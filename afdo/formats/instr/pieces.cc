@@ -1,6 +1,5 @@
 #include "afdo/formats/instr/pieces.h"
 
-#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <string>
@@ -15,11 +14,10 @@ absl::Status ForEachPiece(
     absl::FunctionRef<absl::Status(absl::string_view piece, int worker)>
         parse) {
   std::atomic<int> workers = 0;
-  Spinning<std::mutex> mutex;
+  std::mutex mutex;
   bool has_ended = false;
   size_t pieces = 0;
-  size_t error_index = SIZE_MAX;
-  absl::Status error;
+  EarliestError error;
   ParallelFor(jobs, jobs, [&](size_t, int worker) {
     ++workers;
     std::string copy;
@@ -38,18 +36,11 @@ absl::Status ForEachPiece(
         status = parse(copy, worker);
         lock.lock();
       }
-      if (status.ok() || index > error_index) continue;
-      has_ended = true;
-      error_index = index;
-      error = std::move(status);
+      has_ended |= !status.ok();
+      error.Note(index, std::move(status));
     }
   });
-  return error;
-}
-
-int JobsForSize(uint64_t bytes, int jobs) {
-  constexpr uint64_t kBytesPerJob = 256 << 10;
-  return std::min<uint64_t>(jobs, 1 + bytes / kBytesPerJob);
+  return error.status();
 }
 
 }  // namespace afdo::instr

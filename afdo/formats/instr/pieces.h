@@ -1,8 +1,6 @@
 #ifndef AFDO_FORMATS_INSTR_PIECES_H_
 #define AFDO_FORMATS_INSTR_PIECES_H_
 
-#include <cstdint>
-
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -16,9 +14,6 @@ absl::Status ForEachPiece(
     int jobs,
     absl::FunctionRef<absl::StatusOr<absl::string_view>(int worker)> cut,
     absl::FunctionRef<absl::Status(absl::string_view piece, int worker)> parse);
-
-// How many of `jobs` threads are worth starting for so many bytes.
-int JobsForSize(uint64_t bytes, int jobs);
 
 }  // namespace afdo::instr
 

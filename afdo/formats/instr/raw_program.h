@@ -93,7 +93,7 @@ class ProgramCache {
             size_t names);
 
  private:
-  Spinning<std::mutex> mutex_;
+  std::mutex mutex_;
   absl::flat_hash_map<std::string, std::shared_ptr<const RawProgram>> programs_;
   size_t bytes_ = 0;
 };

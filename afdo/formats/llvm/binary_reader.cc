@@ -59,7 +59,8 @@ class BinaryReader {
       AFDO_ASSIGN_OR_RETURN(const size_t root,
                             ReadFunction(section, in, piece));
       has_first_name |= root == 0;
-      bodies += std::ranges::count_if(piece.function.records, &Record::is_body);
+      for (const Record& record : piece.function.records)
+        bodies += record.is_body();
       AFDO_RETURN_IF_ERROR(target_.add(piece.function));
     }
     const uint64_t functions = piece.functions;
@@ -154,7 +155,13 @@ class BinaryReader {
   absl::Status ReadNames(const Section& section, Cursor& in) {
     const bool fixed = section.has(kNamesFixedSize);
     const bool hashed = fixed || section.has(kNamesHashed);
+    // A batch at a time, while its names are in the cache.
+    constexpr size_t kBatchSize = 512;
+    const auto intern_rest = [&] {
+      Intern(absl::MakeSpan(names_).subspan(symbols_.size()), symbols_);
+    };
     for (size_t left = in.EntryCount(); left != 0 && in.ok(); --left) {
+      if (names_.size() == symbols_.size() + kBatchSize) intern_rest();
       const absl::string_view name =
           hashed
               ? spelled_hashes_.emplace_back(fixed ? in.Fixed64() : in.Number())
@@ -164,7 +171,7 @@ class BinaryReader {
       names_.push_back({name});
     }
     AFDO_RETURN_IF_ERROR(section.Check(in));
-    Intern(names_, symbols_);
+    intern_rest();
     return absl::OkStatus();
   }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -39,7 +40,7 @@ OutputSection SummarySection(const Summary& summary, const LlvmTraits& traits) {
 
 absl::StatusOr<OutputSection> NamesSection(const NameTables& tables,
                                            const LlvmTraits& traits,
-                                           bool hashed) {
+                                           bool hashed, int jobs) {
   OutputSection section = {kNamesSection};
   std::string& out = section.pieces.emplace_back();
   AppendVarints(out, {tables.names.size()});
@@ -51,18 +52,29 @@ absl::StatusOr<OutputSection> NamesSection(const NameTables& tables,
                     FlagIf(traits.unique_suffixes, kNamesUniqueSuffixes);
     return section;
   }
-  size_t size = out.size();
-  for (const absl::string_view name : tables.names) size += name.size() + 1;
-  out.reserve(size);
-  for (const absl::string_view name : tables.names) {
-    if (absl::StrContains(name, '\0')) {
-      return absl::FailedPreconditionError(
-          absl::StrCat("LLVM's formats cannot hold the name '", name, "'"));
+  constexpr size_t kNamesPerPiece = 1024;
+  const size_t pieces =
+      (tables.names.size() + kNamesPerPiece - 1) / kNamesPerPiece;
+  section.pieces.resize(1 + pieces);
+  std::atomic<bool> has_unique_suffixes = false;
+  AFDO_RETURN_IF_ERROR(TryParallelFor(pieces, jobs, [&](size_t i, int) {
+    const auto names = absl::MakeSpan(tables.names)
+                           .subspan(i * kNamesPerPiece, kNamesPerPiece);
+    std::string& piece = section.pieces[1 + i];
+    size_t size = 0;
+    for (const absl::string_view name : names) size += name.size() + 1;
+    piece.reserve(size);
+    for (const absl::string_view name : names) {
+      if (absl::StrContains(name, '\0')) {
+        return absl::FailedPreconditionError(
+            absl::StrCat("LLVM's formats cannot hold the name '", name, "'"));
+      }
+      piece.append(name.data(), name.size()).push_back('\0');
     }
-    out.append(name.data(), name.size()).push_back('\0');
-  }
-  section.flags =
-      FlagIf(absl::StrContains(out, kUniqueSuffix), kNamesUniqueSuffixes);
+    if (absl::StrContains(piece, kUniqueSuffix)) has_unique_suffixes = true;
+    return absl::OkStatus();
+  }));
+  section.flags = FlagIf(has_unique_suffixes, kNamesUniqueSuffixes);
   return section;
 }
 
@@ -205,8 +217,9 @@ absl::StatusOr<WriteReport> WriteBinary(const Profile& profile,
   }
   const Statistics statistics = SummarizeForLlvm(profile, options.jobs);
   OutputSection summary = SummarySection(statistics.summary, traits);
-  AFDO_ASSIGN_OR_RETURN(OutputSection names,
-                        NamesSection(tables, traits, options.hash_names));
+  AFDO_ASSIGN_OR_RETURN(
+      OutputSection names,
+      NamesSection(tables, traits, options.hash_names, options.jobs));
   if (raw) {
     std::vector<uint64_t> sizes;
     const OutputSection functions =

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <utility>
+#include <vector>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
@@ -10,6 +12,31 @@
 #include "gcov_model/canonicalize.h"
 
 namespace afdo {
+namespace {
+
+// The functions' indices, in the order in which LLVM writes them.
+std::vector<uint32_t> HottestFirst(const Profile& profile,
+                                   const llvm::NameTables& tables, int jobs) {
+  struct Key {
+    auto operator<=>(const Key&) const = default;
+    Count coldness;
+    uint32_t name;
+    uint32_t index;
+  };
+  std::vector<Key> keys(profile.functions.size());
+  ForEachFunction(profile, jobs, [&](size_t i, int) {
+    const Function& function = profile.functions[i];
+    keys[i] = {~function.records[0].count,
+               tables.function_index[function.symbol()],
+               static_cast<uint32_t>(i)};
+  });
+  std::ranges::sort(keys);
+  std::vector<uint32_t> order(keys.size());
+  std::ranges::transform(keys, order.begin(), &Key::index);
+  return order;
+}
+
+}  // namespace
 
 absl::StatusOr<WriteReport> WriteLlvm(Profile& profile,
                                       const WriteOptions& asked,
@@ -31,12 +58,18 @@ absl::StatusOr<WriteReport> WriteLlvm(Profile& profile,
   }
 
   const llvm::NameTables tables = llvm::MakeNameTables(profile);
-  std::ranges::sort(profile.functions, {}, [&](const Function& function) {
-    return std::pair(~function.records[0].count,
-                     tables.function_index[function.symbol()]);
-  });
+  const std::vector<uint32_t> order =
+      HottestFirst(profile, tables, options.jobs);
+  std::vector<Function> canonical = std::exchange(profile.functions, {});
+  profile.functions.resize(order.size());
+  const auto swap_orders = [&] {
+    for (size_t i = 0; i < order.size(); ++i)
+      std::swap(profile.functions[i], canonical[order[i]]);
+  };
+  swap_orders();
   const absl::Cleanup restore_order = [&] {
-    std::ranges::sort(profile.functions, {}, &Function::symbol);
+    swap_orders();
+    profile.functions = std::move(canonical);
   };
   return options.format == Format::kLlvmText
              ? llvm::WriteText(profile, options.jobs, sink)

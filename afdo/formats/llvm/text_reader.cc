@@ -1,13 +1,18 @@
+#include <algorithm>
+#include <deque>
+#include <mutex>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/llvm/record_appender.h"
+#include "afdo/formats/llvm/text_chunks.h"
 #include "afdo/formats/llvm/text_scan.h"
 #include "afdo/io/text_file.h"
 #include "gcov_model/llvm_names.h"
@@ -18,39 +23,42 @@ namespace {
 
 constexpr size_t kNowhere = absl::string_view::npos;
 
-class TextReader {
+// One thread's reader of chunks.
+class alignas(64) TextReader {
  public:
-  TextReader(Input& input, const ReadTarget& target)
-      : input_(input), target_(target), traits_(target.info.llvm) {}
+  TextReader(const std::string& name, char line_end, const ReadTarget& target)
+      : name_(name),
+        line_end_(line_end),
+        target_(target),
+        first_(target.info.llvm) {}
 
-  absl::Status Read() {
-    const absl::string_view start = input_.window();
-    // Old Mac OS ended lines with a return alone.
-    const bool only_returns =
-        !absl::StrContains(start, '\n') &&
-        absl::StrContains(start.substr(0, start.size() - 1), '\r');
-    const char line_end = only_returns ? '\r' : '\n';
-    for (bool more = true; more;) {
-      absl::string_view text = input_.window();
-      const size_t nul = text.find('\0');
-      text = text.substr(0, nul);
-      for (size_t end; (end = text.find(line_end)) != kNowhere;) {
-        AFDO_RETURN_IF_ERROR(ReadLine(text.substr(0, end)));
-        text.remove_prefix(end + 1);
-      }
-      if (nul != kNowhere) {
-        return ErrorAt(line_number_ + 1, "a NUL byte, which text cannot hold");
-      }
-      InternNames();
-      input_.Skip(input_.window().size() - text.size());
-      // Doubling keeps the search for the end of a long line linear.
-      more = input_.Fill(2 * text.size() + 1) ||
-             input_.window().size() > text.size();
+  // After one that does not end a function, the next must follow.
+  absl::Status Read(const TextChunk& chunk) {
+    line_number_ = chunk.lines_before;
+    is_first_ |= line_number_ == 0;
+    const size_t nul = chunk.text().find('\0');
+    absl::string_view text = chunk.text().substr(0, nul);
+    for (size_t end; (end = text.find(line_end_)) != kNowhere;) {
+      AFDO_RETURN_IF_ERROR(ReadLine(text.substr(0, end)));
+      text.remove_prefix(end + 1);
     }
-    AFDO_ASSIGN_OR_RETURN(const absl::string_view last_line, input_.ReadAll());
-    AFDO_RETURN_IF_ERROR(ReadLine(last_line));
-    if (!open_.empty()) return FinishFunction();
-    return input_.Error(0, "the file has only comments and blank lines");
+    if (nul != kNowhere) {
+      return ErrorAt(line_number_ + 1, "a NUL byte, which text cannot hold");
+    }
+    AFDO_RETURN_IF_ERROR(ReadLine(text));
+    InternNames();
+    return chunk.ends_function && !open_.empty() ? FinishFunction()
+                                                 : absl::OkStatus();
+  }
+
+  // It has the file's start, and has not come to the end of a function.
+  bool is_first() const { return is_first_; }
+
+  // What any one line can show.
+  void AddTraitsTo(LlvmTraits& traits) const {
+    traits.hashed_names |= traits_.hashed_names;
+    traits.vtables |= traits_.vtables;
+    traits.pre_inlined |= traits_.pre_inlined;
   }
 
  private:
@@ -61,20 +69,19 @@ class TextReader {
   };
 
   absl::Status ErrorAt(uint64_t line_number, absl::string_view cause) const {
-    return LineError({.place = absl::StrCat(input_.name(), ":", line_number)},
-                     cause);
+    return LineError({.place = absl::StrCat(name_, ":", line_number)}, cause);
   }
 
   absl::Status Expected(absl::string_view what) const {
     constexpr size_t kMostShown = 60;
-    return ErrorAt(
-        line_number_,
-        absl::StrCat(open_.empty() ? "not a profile in any known format; as "
-                                     "LLVM text: "
-                                   : "",
-                     "expected ", what, ", but found '",
-                     line_.substr(0, kMostShown),
-                     line_.size() > kMostShown ? "...'" : "'"));
+    return ErrorAt(line_number_,
+                   absl::StrCat(is_first_ && open_.empty()
+                                    ? "not a profile in any known format; as "
+                                      "LLVM text: "
+                                    : "",
+                                "expected ", what, ", but found '",
+                                line_.substr(0, kMostShown),
+                                line_.size() > kMostShown ? "...'" : "'"));
   }
 
   absl::Status ReadLine(absl::string_view line) {
@@ -108,14 +115,13 @@ class TextReader {
     if (!TakeLastCount(text, head_count) || !TakeLastCount(text, total)) {
       return Expected("NAME:TOTAL:HEAD, or an indented line");
     }
-    const bool first = open_.empty();
-    if (!first) AFDO_RETURN_IF_ERROR(FinishFunction());
+    if (!open_.empty()) AFDO_RETURN_IF_ERROR(FinishFunction());
     const bool is_context = text.front() == '[';
-    if (!first && is_context != traits_.context_sensitive) {
+    if (is_first_) first_.context_sensitive = is_context;
+    if (is_context != first_.context_sensitive) {
       return ErrorAt(line_number_,
                      "context-sensitive and flat functions are mixed");
     }
-    traits_.context_sensitive = is_context;
     if (is_context) {
       const std::vector<Frame> frames = FramesOf(text);
       context_ = ContextName(frames);
@@ -163,6 +169,11 @@ class TextReader {
     }
     if (!TakeLastCount(text, count)) {
       return Expected("a 64-bit COUNT or NAME:TOTAL after the location");
+    }
+    if (open_.size() > kMaxInlineDepth) {
+      return ErrorAt(line_number_,
+                     absl::StrCat("a function is inlined more than ",
+                                  kMaxInlineDepth, " levels deep"));
     }
     open_.push_back({index, indent});
     AddNamed(Record::Body(body, location, 0, count), text);
@@ -225,7 +236,7 @@ class TextReader {
     named_records_.push_back(records_.Add(record));
   }
 
-  // Names point into the window, so this comes before it moves.
+  // Names point into the chunk, so this comes before the next.
   void InternNames() {
     if (target_.symbols != nullptr) {
       symbols_.resize(names_.size());
@@ -241,33 +252,35 @@ class TextReader {
   absl::Status FinishFunction() {
     InternNames();
     records_.Finish();
-    if (std::exchange(any_finished_, true) &&
-        has_checksum_ != traits_.probe_based) {
+    open_.clear();
+    if (std::exchange(is_first_, false)) first_.probe_based = has_checksum_;
+    if (has_checksum_ != first_.probe_based) {
       return ErrorAt(header_line_,
                      "probe-based and line-based functions are mixed: only "
                      "some have a !CFGChecksum");
     }
-    traits_.probe_based = has_checksum_;
     if (!function_.extras.empty()) {
       function_.extras.resize(records_.size());
     }
     return target_.add(function_);
   }
 
-  Input& input_;
+  const std::string& name_;
+  char line_end_;
   const ReadTarget& target_;
-  LlvmTraits& traits_;
+  LlvmTraits& first_;  // What the first function decides for all.
+  LlvmTraits traits_;
 
   absl::string_view line_;
   uint64_t line_number_ = 0;
-  bool any_finished_ = false;
+  bool is_first_ = false;
 
   Function function_;
   RecordAppender records_{function_.records};
   uint64_t header_line_ = 0;
   bool has_checksum_ = false;
   std::string context_;
-  std::vector<OpenBody> open_;  // Empty only before the first function.
+  std::vector<OpenBody> open_;  // Empty between functions.
 
   // Names that are yet to be interned, and the records that they are for.
   std::vector<Name> names_;
@@ -300,8 +313,36 @@ bool IsLlvmText(Input& input, Format /*format*/) {
 }
 
 absl::Status ReadLlvmText(Input& input, const ReadTarget& target) {
-  input.Fill(Input::kPieceSize);
-  return llvm::TextReader(input, target).Read();
+  // One thread at a time takes a chunk, and cannot keep more than these busy.
+  constexpr int kMostJobs = 16;
+  const int jobs = std::min(target.jobs, kMostJobs);
+  llvm::TextChunker chunker(input);
+  std::mutex turn;
+  EarliestError error;
+  std::deque<llvm::TextReader> readers;
+  for (int i = 0; i < jobs; ++i)
+    readers.emplace_back(input.name(), chunker.line_end(), target);
+  ParallelFor(jobs, jobs, [&](size_t task, int) {
+    llvm::TextReader& reader = readers[task];
+    llvm::TextChunk chunk;
+    for (std::unique_lock lock(turn); !chunker.ended() && !error.any();) {
+      absl::Status status = chunker.Take(chunk);
+      // The others need the first function, and could not go on inside one.
+      if (chunk.ends_function && chunk.lines_before != 0 &&
+          !reader.is_first() && status.ok())
+        lock.unlock();
+      if (status.ok()) status = reader.Read(chunk);
+      error.Note(chunk.lines_before, std::move(status));
+      if (!lock) lock.lock();
+    }
+  });
+  AFDO_RETURN_IF_ERROR(error.status());
+  for (const llvm::TextReader& reader : readers) {
+    if (reader.is_first())
+      return input.Error(0, "the file has only comments and blank lines");
+    reader.AddTraitsTo(target.info.llvm);
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace afdo

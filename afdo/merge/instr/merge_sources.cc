@@ -67,7 +67,7 @@ class InputTarget : public Target {
   size_t index_ = 0;
   Weight weight_;
   bool fades_ = false;
-  Spinning<std::mutex> mutex_;
+  std::mutex mutex_;
   uint32_t next_ = 0;
   WideCount samples_ = 0;
   bool only_zeros_ = true;

@@ -10,7 +10,6 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
-#include "afdo/base/parallel.h"
 #include "afdo/formats/instr/reader.h"
 #include "gcov_model/instr/profile.h"
 #include "gcov_model/weight.h"
@@ -69,7 +68,7 @@ class Sum {
 
   Profile& profile_;
   const std::vector<std::string> inputs_;
-  Spinning<std::mutex> mutex_;
+  std::mutex mutex_;
 
   // Most names have one record, which is found without a search.
   std::vector<Entry> first_records_;
