@@ -12,6 +12,7 @@
 #include "tools/bench/instr_suite.h"
 #include "tools/bench/llvm_suite.h"
 #include "tools/bench/recording_suite.h"
+#include "tools/bench/single_input_suite.h"
 #include "tools/bench/synthetic.h"
 
 namespace afdo::bench {
@@ -23,12 +24,14 @@ struct Flags {
   RecordedProgram recorded;
   bool options = false;
   bool analysis = false;
+  bool single = false;
   bool llvm = false;
   bool cold = false;
 };
 
 absl::Status RaceWorkload(const Flags& flags, const Workload& workload) {
   if (flags.analysis) return RaceAnalysis(flags.settings, workload);
+  if (flags.single) return RaceSingleInput(flags.settings, workload);
   if (!workload.format) return RaceGcdaMerge(flags.settings, workload);
   if (IsRecording(*workload.format))
     return RaceRecordings(flags.settings, workload, flags.recorded);
@@ -60,52 +63,57 @@ absl::StatusOr<int> Run(Flags& flags) {
 }
 
 Command BenchCommand(Flags& flags) {
-  return {.name = "bench",
-          .arguments = "[OPTION]... [DIRECTORY]...",
-          .summary =
-              "Times the merge of each directory's entries by us and by the "
-              "peers on PATH. With no "
-              "directory, it generates some.",
-          .groups =
-              {{"Options",
-                {{{"runs"},
-                  "N",
-                  "Runs of each program; 7 by default.",
-                  SetInteger(flags.settings.runs, 1, 1000)},
-                 {{"options"},
-                  "",
-                  "Time each option against the plain merge.",
-                  SetSwitch(flags.options)},
-                 {{"llvm"},
-                  "",
-                  "Convert GCC profiles to LLVM's formats, and race on those.",
-                  SetSwitch(flags.llvm)},
-                 {{"analysis"},
-                  "",
-                  "Time afdo_show and afdo_diff instead of the merge.",
-                  SetSwitch(flags.analysis)},
-                 {{"cold"},
-                  "",
-                  "Drop the inputs from the page cache before each run.",
-                  SetSwitch(flags.cold)},
-                 {{"program"},
-                  "ELF",
-                  "The program that recordings are of.",
-                  SetText(flags.recorded.path)},
-                 {{"branch-stacks"},
-                  "",
-                  "The recordings have branch stacks.",
-                  SetSwitch(flags.recorded.has_branch_stacks)},
-                 {{"library"},
-                  "FILE",
-                  "The program that merges through the library.",
-                  SetText(flags.settings.library_program)},
-                 {{"programs"},
-                  "DIR",
-                  "Where our programs are.",
-                  SetText(flags.settings.programs)}}}},
-          .examples = {{"Race on your own profiles", "./run bench profiles/"}},
-          .add_operand = AppendText(flags.directories)};
+  return {
+      .name = "bench",
+      .arguments = "[OPTION]... [DIRECTORY]...",
+      .summary =
+          "Times the merge of each directory's entries by us and by the "
+          "peers on PATH. With no "
+          "directory, it generates some.",
+      .groups =
+          {{"Options",
+            {{{"runs"},
+              "N",
+              "Runs of each program; 7 by default.",
+              SetInteger(flags.settings.runs, 1, 1000)},
+             {{"options"},
+              "",
+              "Time each option against the plain merge.",
+              SetSwitch(flags.options)},
+             {{"llvm"},
+              "",
+              "Convert GCC profiles to LLVM's formats, and race on those.",
+              SetSwitch(flags.llvm)},
+             {{"analysis"},
+              "",
+              "Time afdo_show and afdo_diff instead of the merge.",
+              SetSwitch(flags.analysis)},
+             {{"single"},
+              "",
+              "Time the sum as one input: threads, formats and compression.",
+              SetSwitch(flags.single)},
+             {{"cold"},
+              "",
+              "Drop the inputs from the page cache before each run.",
+              SetSwitch(flags.cold)},
+             {{"program"},
+              "ELF",
+              "The program that recordings are of.",
+              SetText(flags.recorded.path)},
+             {{"branch-stacks"},
+              "",
+              "The recordings have branch stacks.",
+              SetSwitch(flags.recorded.has_branch_stacks)},
+             {{"library"},
+              "FILE",
+              "The program that merges through the library.",
+              SetText(flags.settings.library_program)},
+             {{"programs"},
+              "DIR",
+              "Where our programs are.",
+              SetText(flags.settings.programs)}}}},
+      .examples = {{"Race on your own profiles", "./run bench profiles/"}},
+      .add_operand = AppendText(flags.directories)};
 }
 
 }  // namespace
