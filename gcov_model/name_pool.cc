@@ -11,9 +11,24 @@
 #include <stdexcept>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
+#include "afdo/base/parallel.h"
+
 namespace afdo {
 
 namespace {
+
+constexpr uint32_t kMissing = ~0U;
+
+void ForEachSlice(size_t count, int jobs,
+                  absl::FunctionRef<void(size_t begin, size_t size)> visit) {
+  constexpr size_t kSliceSize = 512;
+  ParallelFor((count + kSliceSize - 1) / kSliceSize, jobs,
+              [&](size_t slice, int) {
+                visit(slice * kSliceSize,
+                      std::min(kSliceSize, count - slice * kSliceSize));
+              });
+}
 
 inline uint32_t HashOf(const Name& name) {
   const uint64_t text = XXH3_64bits(name.text.data(), name.text.size());
@@ -46,45 +61,61 @@ inline NamePool::Slot& NamePool::Find(const Name& name, uint32_t hash) {
   }
 }
 
-void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids) {
-  // Until a name is found, its id is its hash.
-  std::ranges::transform(names, ids, HashOf);
-  RawVector<uint32_t> missing(names.size());
-  size_t missing_count = 0;
-
-  std::shared_lock reading(mutex_);
+// Sets each name's id, or kMissing.
+void NamePool::LookUp(absl::Span<const Name> names, const uint32_t* hashes,
+                      uint32_t* ids) {
   if (names_.empty() || index_.empty()) {
-    std::iota(missing.begin(), missing.end(), 0);
-    missing_count = missing.size();
-  } else {
-    constexpr size_t kStage = 6;
-    for (size_t i = 0; i < names.size(); ++i) {
-      if (i + 3 * kStage < names.size()) {
-        __builtin_prefetch(&index_[ids[i + 3 * kStage] & (index_.size() - 1)]);
-        __builtin_prefetch(&names_[FirstWithHash(ids[i + 2 * kStage]).id]);
-        Prefetch(names_[FirstWithHash(ids[i + kStage]).id].text);
-      }
-      if (const Slot& slot = Find(names[i], ids[i]); slot.hash != 0) {
-        ids[i] = slot.id;
-      } else {
-        missing[missing_count++] = i;
-      }
-    }
+    std::fill_n(ids, names.size(), kMissing);
+    return;
   }
-  reading.unlock();
-  if (missing_count == 0) return;
+  constexpr size_t kStage = 6;
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (i + 3 * kStage < names.size()) {
+      __builtin_prefetch(&index_[hashes[i + 3 * kStage] & (index_.size() - 1)]);
+      __builtin_prefetch(&names_[FirstWithHash(hashes[i + 2 * kStage]).id]);
+      Prefetch(names_[FirstWithHash(hashes[i + kStage]).id].text);
+    }
+    const Slot& slot = Find(names[i], hashes[i]);
+    ids[i] = slot.hash != 0 ? slot.id : kMissing;
+  }
+}
+
+void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids, int jobs) {
+  RawVector<uint32_t> hashes(names.size());
+  ForEachSlice(names.size(), jobs, [&](size_t begin, size_t size) {
+    const absl::Span<const Name> slice = names.subspan(begin, size);
+    std::ranges::transform(slice, &hashes[begin], HashOf);
+    const std::shared_lock reading(mutex_);
+    LookUp(slice, &hashes[begin], ids + begin);
+  });
+  const size_t missing = std::count(ids, ids + names.size(), kMissing);
+  if (missing == 0) return;
 
   const std::lock_guard writing(mutex_);
-  ReserveIndex(names_.size() + missing_count);
-  for (size_t next = 0; next < missing_count; ++next) {
-    if (constexpr size_t kAhead = 8; next + kAhead < missing_count)
-      __builtin_prefetch(
-          &index_[ids[missing[next + kAhead]] & (index_.size() - 1)]);
-    const uint32_t i = missing[next];
-    Slot& slot = Find(names[i], ids[i]);
+  ReserveIndex(names_.size() + missing);
+  const size_t first_new = names_.size();
+  RawVector<char*> homes;
+  homes.reserve(missing);
+  if (first_new + missing > names_.capacity())
+    names_.reserve(std::max(first_new + missing, 2 * first_new));
+  // New names point to the caller's text until it is copied.
+  const absl::Cleanup copy = [&] {
+    ForEachSlice(homes.size(), jobs, [&](size_t begin, size_t size) {
+      for (size_t i = begin; i < begin + size; ++i) {
+        absl::string_view& text = names_[first_new + i].text;
+        text = {homes[i], text.copy(homes[i], text.size())};
+      }
+    });
+  };
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (ids[i] != kMissing) continue;
+    if (constexpr size_t kAhead = 8; i + kAhead < names.size())
+      __builtin_prefetch(&index_[hashes[i + kAhead] & (index_.size() - 1)]);
+    Slot& slot = Find(names[i], hashes[i]);
     if (slot.hash == 0) {
-      slot = {ids[i], size()};
-      names_.push_back({Store(names[i].text), names[i].scope});
+      homes.push_back(Allocate(names[i].text.size()));
+      slot = {hashes[i], size()};
+      names_.push_back(names[i]);
     }
     ids[i] = slot.id;
   }
@@ -127,18 +158,13 @@ void NamePool::ReserveIndex(size_t names) {
   }
 }
 
-absl::string_view NamePool::Store(absl::string_view text) {
+char* NamePool::Allocate(size_t size) {
   constexpr size_t kBlockSize = 64 << 10;
-  if (text.empty()) return "";
-  if (blocks_.empty() ||
-      blocks_.back().capacity() - blocks_.back().size() < text.size()) {
-    blocks_.emplace_back().reserve(std::max(kBlockSize, text.size()));
+  if (blocks_.empty() || blocks_.back().size() - used_ < size) {
+    blocks_.emplace_back(std::max(kBlockSize, size));
+    used_ = 0;
   }
-  RawVector<char>& block = blocks_.back();
-  const size_t start = block.size();
-  block.resize(start + text.size());
-  std::memcpy(&block[start], text.data(), text.size());
-  return {&block[start], text.size()};
+  return blocks_.back().data() + std::exchange(used_, used_ + size);
 }
 
 void NamePool::Renumber(absl::Span<const uint32_t> ids) {

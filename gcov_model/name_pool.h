@@ -24,7 +24,7 @@ class NamePool {
   static constexpr uint32_t kMaxSize = 1 << 30;
 
   // Takes many names at once, so that locks and cache misses are shared.
-  void Intern(absl::Span<const Name> names, uint32_t* ids);
+  void Intern(absl::Span<const Name> names, uint32_t* ids, int jobs = 1);
 
   // Saves growing step by step to that many names. Safe beside Intern().
   void Reserve(size_t names);
@@ -56,13 +56,16 @@ class NamePool {
   Slot& Find(const Name& name, uint32_t hash);
   Slot& FirstWithHash(uint32_t hash);
   void ReserveIndex(size_t names);
-  absl::string_view Store(absl::string_view text);
+  void LookUp(absl::Span<const Name> names, const uint32_t* hashes,
+              uint32_t* ids);
+  char* Allocate(size_t size);
 
   std::shared_mutex mutex_;
   std::vector<Name> names_;
   // Emptied by Renumber() and rebuilt when next needed, which is seldom.
   std::vector<Slot> index_;
   std::vector<RawVector<char>> blocks_;
+  size_t used_ = 0;  // Of the last block.
 };
 
 }  // namespace afdo

@@ -36,7 +36,7 @@ void Touch(const RawVector<T>& items) {
 // system meanwhile, so that a giant function is never resident twice.
 template <typename T>
 void Relocate(RawVector<T>& items, size_t capacity) {
-  constexpr size_t kPiece = 2 << 20;
+  constexpr size_t kPiece = 256 << 10;
   RawVector<T> moved;
   moved.reserve(capacity);
   moved.resize(std::min(items.size(), capacity));
@@ -47,7 +47,8 @@ void Relocate(RawVector<T>& items, size_t capacity) {
                     kPiece - reinterpret_cast<uintptr_t>(from + at) % kPiece);
     if (capacity != 0)
       std::memcpy(reinterpret_cast<char*>(moved.data()) + at, from + at, size);
-    if (size == kPiece) madvise(from + at, size, MADV_DONTNEED);
+    if (size == kPiece && bytes > 4 * kPiece)
+      madvise(from + at, size, MADV_DONTNEED);
   }
   items = std::move(moved);
 }

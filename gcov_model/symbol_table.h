@@ -31,8 +31,8 @@ class SymbolTable {
     files_->Intern(paths, ids);
   }
   // Each name's scope is its FileId.
-  void Intern(absl::Span<const Name> names, SymbolId* ids) {
-    names_->Intern(names, ids);
+  void Intern(absl::Span<const Name> names, SymbolId* ids, int jobs = 1) {
+    names_->Intern(names, ids, jobs);
   }
   void Reserve(size_t symbols) { names_->Reserve(symbols); }
   FileId InternFile(absl::string_view path);

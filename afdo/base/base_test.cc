@@ -61,6 +61,25 @@ TEST(WithThreadPool, NestedLoopsShareItsThreads) {
   EXPECT_EQ(done, 1000);
 }
 
+TEST(ParallelPipeline, AThreadThatWaitsForItsTurnJoinsTheLoopsOfAnother) {
+  std::atomic<int> produced = 0;
+  std::atomic<int> started = 0;
+  const auto meet = [](std::atomic<int>& arrivals) {
+    for (++arrivals; arrivals < 2;) std::this_thread::yield();
+  };
+  EXPECT_OK(ParallelPipeline(
+      2, 2,
+      [&](size_t, int) {
+        meet(produced);
+        return absl::OkStatus();
+      },
+      [&](size_t index, int) {
+        ParallelFor(index == 0 ? 2 : 0, 2, [&](size_t, int) { meet(started); });
+        return absl::OkStatus();
+      }));
+  EXPECT_EQ(started, 2);
+}
+
 TEST(JsonWriter, IndentsAndEscapes) {
   std::string text;
   JsonWriter json(text, JsonWriter::kIndented);

@@ -11,6 +11,11 @@
 namespace afdo {
 namespace {
 
+bool SizeTellsWork(const Source& source) {
+  return !source.is_pipe() && !source.is_directory() &&
+         !source.is_compressed() && !source.is_recording();
+}
+
 // One call of Merge().
 class Driver {
  public:
@@ -95,6 +100,8 @@ class Driver {
           other == path ? " is given twice" : " is the same file as " + other,
           ", and counts twice"));
     }
+    if (std::ranges::all_of(inputs_.sources, SizeTellsWork))
+      options_.jobs = JobsForSize(bytes, options_.jobs);
     request_.on_start(inputs_.reports, bytes);
     return absl::OkStatus();
   }

@@ -229,18 +229,19 @@ absl::Status ReadFunctions(Input& input, const ReadTarget& target,
   if (IsRecording(row.format))
     return input.Error(0, "this is a recording, and not yet a profile");
   if (row.read == nullptr) return MixingError(input.name(), row.kind, kSampled);
+  const int jobs =
+      JobsForSize(input.remaining().value_or(UINT32_MAX), target.jobs);
   const auto read = [&](AddFunction add) {
     const auto check_and_add = [&](Function& function) {
       AFDO_RETURN_IF_ERROR(CheckDepth(input, function));
       return add(function);
     };
-    return row.read(input, {target.symbols, target.info, check_and_add,
-                            target.keep_local_suffixes, target.jobs,
-                            target.may_split_functions});
+    return row.read(
+        input, {target.symbols, target.info, check_and_add,
+                target.keep_local_suffixes, jobs, target.may_split_functions});
   };
-  AFDO_RETURN_IF_ERROR(row.reads_in_parallel
-                           ? read(target.add)
-                           : Relay(target.jobs, read, target.add));
+  AFDO_RETURN_IF_ERROR(row.reads_in_parallel ? read(target.add)
+                                             : Relay(jobs, read, target.add));
   return input.Finish();
 }
 

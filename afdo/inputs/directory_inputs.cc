@@ -9,6 +9,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/profile_io.h"
 #include "afdo/io/compression.h"
 
 namespace afdo {
@@ -163,17 +164,19 @@ Expansion ExpandArgument(const std::string& path, SourceContext& context,
   const std::optional<FileIdentity> output = IdentityOf(context.output);
   std::vector<Source> sources(candidates.size());
   std::vector<const char*> reasons(sources.size());
-  ParallelFor(sources.size(), jobs, [&](size_t i, int) {
-    const Source& source = sources[i] = Source::Of(candidates[i], context);
-    if (output && source.identity() == output) {
-      reasons[i] = "the output";
-    } else if (source.is_pipe() ||
-               (is_tree
-                    ? !source.kind()
-                    : source.is_foreign() && !IsProfileName(candidates[i]))) {
-      reasons[i] = "not a profile";
-    }
-  });
+  ParallelFor(
+      sources.size(), JobsForSize(sources.size() * kSignatureSize, jobs),
+      [&](size_t i, int) {
+        const Source& source = sources[i] = Source::Of(candidates[i], context);
+        if (output && source.identity() == output) {
+          reasons[i] = "the output";
+        } else if (source.is_pipe() ||
+                   (is_tree ? !source.kind()
+                            : source.is_foreign() &&
+                                  !IsProfileName(candidates[i]))) {
+          reasons[i] = "not a profile";
+        }
+      });
   FindCopies(sources, jobs, reasons);
   if (options.recordings.programs.empty())
     LeaveOutRecordingsBesideProfiles(sources, reasons);

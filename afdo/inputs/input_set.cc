@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/profile_io.h"
 #include "afdo/inputs/directory_inputs.h"
 #include "afdo/io/path.h"
 
@@ -50,7 +51,12 @@ absl::StatusOr<InputSet> FindInputs(const std::vector<MergeInput>& arguments,
   inputs.context->digests = options.describe_inputs;
   inputs.context->output = output;
   std::vector<Expansion> found(arguments.size());
-  ParallelFor(found.size(), options.jobs, [&](size_t i, int) {
+  // A look at a few files is over before a thread has started.
+  int jobs = JobsForSize(arguments.size() * kSignatureSize, options.jobs);
+  if (jobs == 1 &&
+      std::ranges::any_of(arguments, IsDirectory, &MergeInput::path))
+    jobs = options.jobs;
+  ParallelFor(found.size(), jobs, [&](size_t i, int) {
     // The shell opens `<total` before we have the lock.
     const std::string& path = arguments[i].path;
     found[i] = ExpandArgument(IsReplacedFile(path, output) ? output : path,

@@ -94,7 +94,7 @@ class DecompressingSource : public ByteSource {
       }
     }
     expanded_ += buffer.size() - room.size();
-    if (!IsPlausibleExpansion(compressed_, expanded_)) {
+    if (!IsPlausibleExpansion(compressed_ - unread_.size(), expanded_)) {
       return absl::ResourceExhaustedError(
           "the data expands more than 200 times, which no real profile does; "
           "if it is one, decompress it first");
@@ -118,7 +118,7 @@ class CompressingSink : public ByteSink {
   CompressingSink(const Method& method, ByteSink& sink, int jobs)
       : method_(method), sink_(sink), jobs_(jobs) {
     // Enough that threads seldom wait for the last block.
-    constexpr size_t kBytesPerThread = 1 << 20;
+    constexpr size_t kBytesPerThread = 2 << 20;
     constexpr size_t kMostHeld = 64 << 20;
     most_ = std::min(jobs * std::max(method.block_size, kBytesPerThread),
                      kMostHeld);

@@ -124,7 +124,8 @@ bool Input::Refill(size_t size) {
         filled == kMaxWindow
             ? absl::ResourceExhaustedError(
                   "more than 4 GiB would have to be held at once")
-            : source_->Read(absl::MakeSpan(buffer_).subspan(filled));
+            : source_->Read(absl::MakeSpan(buffer_).subspan(
+                  filled, std::max(size - filled, piece_size_)));
     if (!count.ok()) read_error_ = Error(end_offset_, count.status().message());
     if (count.value_or(0) == 0) source_ = nullptr;
     filled += count.value_or(0);

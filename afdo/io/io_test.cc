@@ -4,6 +4,7 @@
 #include <random>
 
 #include "absl/strings/str_cat.h"
+#include "afdo/io/codecs.h"
 #include "afdo/io/compression.h"
 #include "afdo/io/directory.h"
 #include "afdo/io/input.h"
@@ -31,9 +32,9 @@ std::string SomeBytes(size_t size) {
 }
 
 std::string Compressed(Compression compression, absl::string_view bytes,
-                       size_t piece) {
+                       size_t piece, int jobs = 1) {
   StringSink out;
-  const std::unique_ptr<ByteSink> sink = Compress(compression, out);
+  const std::unique_ptr<ByteSink> sink = Compress(compression, out, jobs);
   for (size_t at = 0; at < bytes.size(); at += piece)
     EXPECT_OK(sink->Write(bytes.substr(at, piece)));
   EXPECT_OK(sink->Finish());
@@ -75,6 +76,35 @@ TEST_F(IoTest, WritesWhatTheCompressorsRead) {
                 Succeeds());
     EXPECT_TRUE(Read(name) == Compressed(compression, bytes, bytes.size()))
         << name;
+  }
+}
+
+TEST_F(IoTest, CompressedBlocksDoNotDependOnThreads) {
+  std::string bytes;
+  for (int i = 0; bytes.size() < 5 << 20; ++i)
+    absl::StrAppend(&bytes, i / 9, " ");
+  for (const Compression compression :
+       {Compression::kGzip, Compression::kZstd}) {
+    // Nothing, whole blocks, and a little more.
+    for (const size_t size : {0, 2 << 20, (4 << 20) + 1}) {
+      const std::string plain = bytes.substr(0, size);
+      const std::string packed = Compressed(compression, plain, 70'001);
+      EXPECT_TRUE(Compressed(compression, plain, 1 << 20, 3) == packed) << size;
+      EXPECT_TRUE(Unwrap(ReadFile(Write("in", packed))) == plain) << size;
+    }
+  }
+}
+
+// A stream is expanded at once only if the file's end tells its size.
+TEST_F(IoTest, ReadsLongAndShortGzipStreamsInAnyOrder) {
+  const std::string longer = SomeBytes(3 * kGzipBlockSize);
+  const std::array<std::string, 3> streams = {longer, "short", ""};
+  for (const std::string& first : streams) {
+    for (const std::string& second : streams) {
+      Write("in", PackGzip(first, 1) + PackGzip(second, 1));
+      EXPECT_TRUE(Unwrap(ReadFile(Path("in"))) == first + second);
+      EXPECT_TRUE(Run("gzip -d <in").out == first + second);
+    }
   }
 }
 

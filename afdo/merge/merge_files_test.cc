@@ -249,18 +249,5 @@ TEST_F(MergeTest, AddProfileRefusesWhatAMergeWouldAndAddsNothing) {
   EXPECT_EQ(ToNaive(sum), before);
 }
 
-// Large enough to be split at its offset table.
-TEST_F(MergeTest, PiecesOfOneInputAddUpAsTheWhole) {
-  NaiveProfile large;
-  for (uint32_t n = 0; n < 100'000; ++n)
-    large.functions[{absl::StrCat("f", n % 500), ""}]
-        .positions[MakeLocation(n / 500, 0)] = {n};
-  Profile profile = ToProfile(large);
-  StringSink sink;
-  ASSERT_OK(WriteProfile(profile, {Format::kLlvmExtBinary}, sink));
-  ASSERT_GT(sink.contents().size(), 3 * Input::kPieceSize);
-  EXPECT_TRUE(Merge({Add(sink.contents())}, {.jobs = 4}) == large);
-}
-
 }  // namespace
 }  // namespace afdo

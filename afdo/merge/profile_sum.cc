@@ -21,7 +21,9 @@ ProfileSum::LockedSum& ProfileSum::SumOf(SymbolId symbol) {
   if (parts_[bits] == nullptr)
     parts_[bits] = entries_.emplace_back(std::max<size_t>(first, 1)).data();
   Entry& entry = parts_[bits][symbol - first];
-  if (entry == nullptr) entry = &sums_.emplace_back();
+  if (entry != nullptr) return *entry;
+  if (size_ % kBlockSize == 0) blocks_.push_back(std::make_unique<Block>());
+  entry = &(*blocks_.back())[size_++ % kBlockSize];
   return *entry;
 }
 
@@ -38,9 +40,13 @@ absl::Status ProfileSum::Add(const Function& function, Weight weight,
 
 std::vector<Function> ProfileSum::Finish(bool keep_roundings) && {
   std::vector<Function> functions;
-  functions.reserve(sums_.size());
-  for (; !sums_.empty(); sums_.pop_front())
-    functions.push_back(std::move(sums_.front().sum).Finish(keep_roundings));
+  functions.reserve(size_);
+  for (size_t i = 0; i < size_; ++i) {
+    std::unique_ptr<Block>& block = blocks_[i / kBlockSize];
+    functions.push_back(
+        std::move((*block)[i % kBlockSize].sum).Finish(keep_roundings));
+    if ((i + 1) % kBlockSize == 0) block = nullptr;
+  }
   return functions;
 }
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -61,6 +61,8 @@ class ProfileSum {
     std::mutex mutex;
     FunctionSum sum;
   };
+  static constexpr size_t kBlockSize = 64;
+  using Block = std::array<LockedSum, kBlockSize>;
   using Entry = std::atomic<LockedSum*>;
 
   LockedSum* Find(SymbolId symbol) const;
@@ -73,7 +75,8 @@ class ProfileSum {
 
   alignas(64) std::mutex mutex_;  // For adding to these.
   std::vector<std::vector<Entry>> entries_;
-  std::deque<LockedSum> sums_;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  size_t size_ = 0;
 };
 
 }  // namespace afdo

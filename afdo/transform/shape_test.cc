@@ -8,6 +8,7 @@
 #include "afdo/formats/profile_io.h"
 #include "afdo/testing/naive_profile.h"
 #include "afdo/testing/status_matchers.h"
+#include "afdo/transform/prune.h"
 
 namespace afdo {
 namespace {
@@ -317,6 +318,31 @@ TEST(LimitSize, KeepsAsManyOfTheHottestAsFit) {
   WriteOptions write;
   EXPECT_THAT(Shape(profile, {.size_limit = 100}, write),
               FailsWith("the hottest function alone takes"));
+}
+
+TEST(LimitSize, FillsACompressedOutputInFewTries) {
+  std::mt19937_64 random(1);
+  NaiveProfile input;
+  for (int i = 0; i < 2000; ++i)
+    input.functions[{absl::StrCat("f", i), ""}]
+        .positions[MakeLocation(i % 50, 0)] = {1 + random() % 100'000};
+  const size_t limit = SizeOf(input, Compression::kGzip) / 2;
+  const auto size_of = [](Profile& part) {
+    return SizeOf(ToNaive(part), Compression::kGzip);
+  };
+  const size_t size = SizeOf(
+      Shaped(input, {.size_limit = limit, .compression = Compression::kGzip}),
+      Compression::kGzip);
+  EXPECT_LE(size, limit);
+  EXPECT_GE(size, limit - limit / 100);
+
+  int tries = 0;
+  EXPECT_OK(
+      CountThatFit(ToProfile(input), limit, limit / 100, [&](Profile& part) {
+        ++tries;
+        return size_of(part);
+      }));
+  EXPECT_LE(tries, 4);
 }
 
 TEST(Clones, AreFilteredAndRankedWithTheirFunction) {

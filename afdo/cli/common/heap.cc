@@ -18,7 +18,7 @@ void TuneHeap() {
   constexpr int kHugePage = 2 << 20;
   // Other heaps get no huge pages, but more threads would queue for one.
   mallopt(M_ARENA_MAX, (AvailableJobs() + 1) / 2);
-  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
   mallopt(M_TRIM_THRESHOLD, -1);
 
   char* const start = static_cast<char*>(sbrk(0));

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "afdo/io/codecs.h"
 #include "afdo/io/compression.h"
 #include "afdo/merge/merge_files.h"
 #include "afdo/testing/naive_gcov.h"
@@ -307,7 +308,7 @@ TEST_F(LimitsTest, RunningOutOfMemoryIsAMessage) {
   if (kSanitized) GTEST_SKIP();
   const std::string message = "out of memory";
   const std::vector<Case> endless = {
-      {"gcov", GcovFunction(2, {1, kFourBillion, 0}), message},
+      {"gcov", GcovHeader(1) + Words({kFourBillion}), message},
       {"raw", RawHeader(), message},
       {"gcda", GcdaStart(), message},
       {"stream", StreamStart(), message},
@@ -317,7 +318,8 @@ TEST_F(LimitsTest, RunningOutOfMemoryIsAMessage) {
     for (const char* reader : bad.readers)
       ExpectRefused(bad, reader, "in /dev/zero", true, 100);
   }
-  Write("a", Gcov("f\n 1: 1"));
+  // Compressed, or its size would tell that it is not worth a thread.
+  Write("a", PackGzip(Gcov("f\n 1: 1"), 1));
   // Each cap leaves another remainder after whole stacks.
   for (const int cap : {100, 102, 104, 106}) {
     EXPECT_THAT(RunCapped("afdo_merge -j 64 -o out $(yes a | head -n 16)", cap),

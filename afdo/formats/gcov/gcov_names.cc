@@ -28,6 +28,9 @@ class StringTableReader {
     AFDO_RETURN_IF_ERROR(cursor_.status());
     // Only a file of known size has had its count checked.
     if (to_reserve != nullptr && input_.remaining()) to_reserve->Reserve(count);
+    // Those of a large file are large enough to share among threads.
+    const size_t batch_size =
+        std::min<uint64_t>(input_.remaining().value_or(0) / 64, 4 << 20);
     std::vector<uint32_t> ids;
     const auto flush = [&] {
       ids.resize(ids.size() + batch_.size());
@@ -35,7 +38,9 @@ class StringTableReader {
       batch_.clear();
     };
     const auto fill = [&](size_t size) {
-      if (input_.window().size() < size) flush();
+      if (input_.window().size() >= size) return true;
+      flush();
+      input_.Fill(batch_size);
       return input_.Fill(size);
     };
     for (uint32_t i = 0; i < count; ++i) {
@@ -120,7 +125,7 @@ absl::StatusOr<std::vector<SymbolId>> ReadNames(WordCursor& cursor,
                 WithoutLocalSuffix(name.text, symbols->LockedPath(name.scope));
           }
         }
-        symbols->Intern(names, ids);
+        symbols->Intern(names, ids, target.jobs);
       },
       symbols);
   target.info.empty_file_name = symbols != nullptr && reader.saw_empty_file();

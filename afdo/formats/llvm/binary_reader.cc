@@ -149,19 +149,14 @@ class BinaryReader {
   void Intern(absl::Span<const Name> names, std::vector<SymbolId>& ids) const {
     ids.resize(ids.size() + names.size());
     if (target_.symbols == nullptr) return;
-    target_.symbols->Intern(names, ids.data() + ids.size() - names.size());
+    target_.symbols->Intern(names, ids.data() + ids.size() - names.size(),
+                            target_.jobs);
   }
 
   absl::Status ReadNames(const Section& section, Cursor& in) {
     const bool fixed = section.has(kNamesFixedSize);
     const bool hashed = fixed || section.has(kNamesHashed);
-    // A batch at a time, while its names are in the cache.
-    constexpr size_t kBatchSize = 512;
-    const auto intern_rest = [&] {
-      Intern(absl::MakeSpan(names_).subspan(symbols_.size()), symbols_);
-    };
     for (size_t left = in.EntryCount(); left != 0 && in.ok(); --left) {
-      if (names_.size() == symbols_.size() + kBatchSize) intern_rest();
       const absl::string_view name =
           hashed
               ? spelled_hashes_.emplace_back(fixed ? in.Fixed64() : in.Number())
@@ -171,7 +166,7 @@ class BinaryReader {
       names_.push_back({name});
     }
     AFDO_RETURN_IF_ERROR(section.Check(in));
-    intern_rest();
+    Intern(names_, symbols_);
     return absl::OkStatus();
   }
 
