@@ -41,7 +41,8 @@ class alignas(64) RecordSorter {
   }
 
  private:
-  static constexpr uint32_t kWindow = 2048;  // Records that stay in the cache.
+  static constexpr uint32_t kWindow = 2048;
+  static constexpr uint32_t kRecordsInCache = 64 << 10;
 
   // The kind, the location, the symbol and `index`, in that order.
   using Key = __uint128_t;
@@ -147,23 +148,37 @@ class alignas(64) RecordSorter {
     }
   }
 
-  // Each swap puts one record in its place. Those of a window take turns, so
-  // that in a giant function the cache misses overlap.
   void Move(uint32_t size) {
     Record* const records = records_;
     Links* const links = links_.data();
+    // Puts the record at `i` in its place, and returns whether the one that
+    // comes from there is in its own.
+    const auto send = [=](uint32_t i) {
+      const uint32_t place = links[i].sibling;
+      std::swap(records[i], records[place]);
+      std::swap(links[i].sibling, links[place].sibling);
+      return links[i].sibling == i;
+    };
+    // Neighbours have neighbouring places, so a sweep seldom misses the cache.
+    // Each settles half of the rest.
+    for (uint32_t rest = size; rest > kRecordsInCache; rest /= 2) {
+      for (uint32_t i = 0; i < size; ++i) {
+        if (links[i].sibling != i) send(i);
+      }
+    }
+    // Those of a window take turns, so that no swap waits for the one before.
     uint32_t* const unsettled = order_.data();
     for (uint32_t begin = 0; begin < size; begin += kWindow) {
-      uint32_t count = std::min(kWindow, size - begin);
-      std::iota(unsettled, unsettled + count, begin);
+      uint32_t count = 0;
+      for (uint32_t i = begin; i < std::min(begin + kWindow, size); ++i) {
+        unsettled[count] = i;
+        count += links[i].sibling != i;
+      }
       while (count != 0) {
         for (const uint32_t i :
              absl::MakeSpan(unsettled, std::exchange(count, 0))) {
-          const uint32_t place = links[i].sibling;
-          std::swap(records[i], records[place]);
-          std::swap(links[i].sibling, links[place].sibling);
           unsettled[count] = i;
-          count += links[i].sibling != i;
+          count += !send(i);
         }
       }
     }

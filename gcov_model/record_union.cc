@@ -55,6 +55,11 @@ void Relocate(RawVector<T>& items, size_t capacity) {
 
 }  // namespace
 
+RawVector<Record> RecordUnion::Finish() && {
+  Relocate(wide_index_, 0);
+  return std::move(records_);
+}
+
 void RecordUnion::Prepare(const RawVector<Record>& added) {
   if (records_.empty()) {
     records_.reserve(added.size());

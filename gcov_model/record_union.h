@@ -52,7 +52,7 @@ class RecordUnion {
   Count& count(uint32_t place) { return records_[place].count; }
 
   // The union is spent.
-  RawVector<Record> Finish() && { return std::move(records_); }
+  RawVector<Record> Finish() &&;
 
  private:
   static size_t FirstSlot(uint64_t hash, size_t slots) {
