@@ -77,7 +77,8 @@ class FunctionReader {
     input_.Skip(head_size + kBodySize);
 
     while (!progress.done()) {
-      constexpr uint32_t kRecordsPerPart = 2 * kMaxInlineDepth;
+      // More than the bodies that a part repeats.
+      constexpr uint32_t kRecordsPerPart = kMaxInlineDepth + 2000;
       if (may_split_ && progress.size > kRecordsPerPart &&
           progress.targets == 0)
         AFDO_RETURN_IF_ERROR(EndPart(progress));
