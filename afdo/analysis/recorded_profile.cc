@@ -20,6 +20,16 @@ absl::StatusOr<LoadedProfile> ProfileOf(RecordingSum& recordings, int jobs) {
   SampledSum sum(merged.profile, 0, {}, jobs);
   AFDO_ASSIGN_OR_RETURN(const std::set<Producer> producers,
                         recordings.Finish(sum, merged.warnings));
+  // Unlike a merge, there is no output to convert for.
+  if (!producers.empty() &&
+      std::ranges::any_of(producers, [&](const Producer& producer) {
+        return producer.compiler != producers.begin()->compiler;
+      })) {
+    return absl::FailedPreconditionError(
+        "the recorded programs were built by both GCC and Clang; take those of "
+        "each compiler apart, or first make one profile of them with "
+        "afdo_merge");
+  }
   AFDO_RETURN_IF_ERROR(std::move(sum).Finish().status());
   std::optional<int> gcc;
   for (const Producer& producer : producers) {

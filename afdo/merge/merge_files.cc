@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
+#include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/inputs/weigh_inputs.h"
@@ -90,6 +91,24 @@ void ChooseFormat(const InputSet& inputs, const std::set<Producer>& producers,
   if (total && CompilerOf(*total) == compiler) merged.format = total;
 }
 
+// No profile says what its counts stand for. A running total is taken to be
+// made of recordings like these.
+void WarnOfUnits(const InputSet& inputs, std::vector<std::string>& warnings) {
+  const InputReport* recording = nullptr;
+  const InputReport* profile = nullptr;
+  for (size_t i = 0; i < inputs.reports.size(); ++i) {
+    const InputReport& input = inputs.reports[i];
+    if (input.used() && i != inputs.total)
+      (input.recording ? recording : profile) = &input;
+  }
+  if (recording == nullptr || profile == nullptr) return;
+  warnings.push_back(absl::StrCat(
+      profile->path, " may count in other units than the recording ",
+      recording->path,
+      "; unless afdo_merge made it from recordings of the same event, give "
+      "each a share with --normalize"));
+}
+
 }  // namespace
 
 absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
@@ -143,6 +162,7 @@ absl::StatusOr<MergedProfile> MergeSources(InputSet& inputs,
   AFDO_ASSIGN_OR_RETURN(std::vector<std::string> warnings,
                         std::move(sum).Finish());
   std::ranges::move(warnings, std::back_inserter(merged.warnings));
+  if (!options.normalize) WarnOfUnits(inputs, merged.warnings);
   ChooseFormat(inputs, producers, merged);
   return merged;
 }

@@ -6,6 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/perf/perf_format.h"
 #include "afdo/formats/profile_io.h"
 
 namespace afdo {
@@ -24,6 +25,20 @@ Count SizeOf(const Hits& hits, bool has_branch_stacks) {
       size += samples.period;
   }
   return Saturate(size);
+}
+
+// Text says nothing of the files that ran.
+absl::StatusOr<Recording> ReadWithProvenance(Source& source,
+                                             const SampleChoice& choice,
+                                             Provenance& provenance) {
+  if (source.format() != Format::kPerfData) return source.ReadRecording(choice);
+  absl::StatusOr<Recording> recording;
+  AFDO_RETURN_IF_ERROR(source.Read([&](Input& input) {
+    recording = ReadPerfDataAndFiles(input, choice, provenance.files);
+    return recording.status();
+  }));
+  provenance.written = TimeWritten(source.path());
+  return recording;
 }
 
 std::string DescribeSamples(const InputReport& input) {
@@ -66,16 +81,19 @@ absl::Status RecordingSum::Open() {
 absl::StatusOr<Attribution> RecordingSum::Read(size_t index, Source& source) {
   if (inputs_[index].held) return *std::exchange(inputs_[index].held, {});
   Recording recording;
+  Provenance provenance;
   AFDO_RETURN_IF_ERROR(WithThreadPool(options_.jobs, [&] {
-    AFDO_ASSIGN_OR_RETURN(recording,
-                          source.ReadRecording(options_.recordings.choice));
+    AFDO_ASSIGN_OR_RETURN(
+        recording,
+        ReadWithProvenance(source, options_.recordings.choice, provenance));
     return absl::OkStatus();
   }));
   const auto named = [&](const absl::Status& cause) {
     return absl::Status(cause.code(), absl::StrCat(NameOfInput(source.path()),
                                                    ": ", cause.message()));
   };
-  absl::StatusOr<Attribution> found = programs_->Attribute(recording);
+  absl::StatusOr<Attribution> found =
+      programs_->Attribute(recording, provenance);
   if (!found.ok()) return named(found.status());
   if (!found->absence.ok()) {
     if (!options_.recordings.allow_absence) return named(found->absence);

@@ -5,6 +5,7 @@ afdo_library(
     visibility = ["//afdo:symbolize_users"],
     deps = [
         "//afdo/binary",
+        "//afdo/formats/perf",
         "//gcov_model",
     ],
 )

@@ -5,6 +5,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
@@ -104,6 +105,70 @@ absl::Status CheckBuild(const Program& program, const Hits& hits, size_t strays,
       has_build_id ? ", so that was replaced while perf ran; record with "
                      "--buildid-mmap"
                    : ""));
+}
+
+// A file that is still the one that ran has the ID that perf did not store.
+void RecoverBuildIds(Recording& recording, const Provenance& provenance) {
+  for (RecordedBinary& binary : recording.binaries) {
+    if (!binary.build_id.empty() || !provenance.files.contains(binary.path))
+      continue;
+    const absl::StatusOr<ElfFile> file = ElfFile::Open(binary.path);
+    if (file.ok() && provenance.Compare(binary.path, *file) == Likeness::kSame)
+      binary.build_id = TrimBuildId(file->build_id());
+  }
+}
+
+// For a binary without a build ID. Only the user can vouch for a copy.
+absl::Status CheckProvenance(const Program& program,
+                             const RecordedBinary& binary,
+                             const Provenance& provenance, bool is_named,
+                             std::vector<std::string>& warnings) {
+  const std::string& path = program.path();
+  const Likeness likeness = provenance.Compare(binary.path, program.code());
+  if (likeness == Likeness::kSame) return absl::OkStatus();
+  if (likeness == Likeness::kOtherSize) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "it is of another build than ", path, ", whose code has another size"));
+  }
+  if (likeness == Likeness::kNewer) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "it has no build ID, and ", path,
+        " was written after it; record again with --buildid-mmap, or if that "
+        "is a copy of the build that ran, touch the recording"));
+  }
+  if (likeness == Likeness::kOtherFile && !is_named) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "it has no build ID, and ", path,
+        " is not the file that ran; record again with --buildid-mmap, or name "
+        "a copy of the build that ran with --program"));
+  }
+  warnings.push_back(absl::StrCat(
+      "a recording has no build ID, so it may be of another build than ", path,
+      binary.path.empty() ? "" : "; record with --buildid-mmap"));
+  return absl::OkStatus();
+}
+
+bool IsLibrary(const RecordedBinary& binary) {
+  return !binary.is_command && binary.path.starts_with("/") &&
+         !binary.path.starts_with("//") && !binary.path.starts_with("/memfd:");
+}
+
+bool IsOfSystem(const RecordedBinary& binary) {
+  return binary.path.starts_with("/lib") || binary.path.starts_with("/usr/lib");
+}
+
+WideCount SamplesOf(const Attribution& attribution) {
+  WideCount samples = 0;
+  for (const Attribution::Part& part : attribution.parts)
+    samples += part.samples;
+  return samples;
+}
+
+std::string DescribeLeftOut(const RecordedBinary& library,
+                            const Recording& recording) {
+  return absl::StrFormat("%.1f%% of the samples are in %s",
+                         100 * Share(library.samples, recording.samples),
+                         library.path);
 }
 
 }  // namespace
@@ -220,6 +285,7 @@ absl::StatusOr<const ProgramSet::File*> ProgramSet::Match(
 }
 
 absl::Status ProgramSet::AddPart(const File& file, RecordedBinary& binary,
+                                 const Provenance& provenance,
                                  Attribution& result) {
   if (binary.is_ambiguous) {
     return absl::FailedPreconditionError(absl::StrCat(
@@ -239,11 +305,9 @@ absl::Status ProgramSet::AddPart(const File& file, RecordedBinary& binary,
       Relocate(*program, anchor, std::exchange(binary.hits, {}), part.hits);
   const bool has_build_id = !binary.build_id.empty();
   AFDO_RETURN_IF_ERROR(CheckBuild(*program, part.hits, strays, has_build_id));
-  if (!has_build_id && program->machine() == Machine::kArm &&
-      !binary.path.empty()) {
-    result.warnings.push_back(absl::StrCat(
-        "a recording has no build ID, so only its path shows that it is of ",
-        program->path(), "; record with --buildid-mmap"));
+  if (!has_build_id) {
+    AFDO_RETURN_IF_ERROR(CheckProvenance(*program, binary, provenance,
+                                         !uses_commands_, result.warnings));
   }
   if (!part.hits.empty()) result.parts.push_back(std::move(part));
   return absl::OkStatus();
@@ -251,6 +315,7 @@ absl::Status ProgramSet::AddPart(const File& file, RecordedBinary& binary,
 
 // A shell or a launcher may come first, but takes hardly any time.
 absl::Status ProgramSet::AttributeToCommand(Recording& recording,
+                                            const Provenance& provenance,
                                             Attribution& result) {
   constexpr double kClearShare = 0.9;
   RecordedBinary* command = nullptr;
@@ -275,7 +340,40 @@ absl::Status ProgramSet::AttributeToCommand(Recording& recording,
   if (!file.ok()) return refuse(file.status().message());
   if (!command->build_id.empty() && command->build_id != file->build_id)
     return refuse(command->path + " has been rebuilt since");
-  return AddPart(*file, *command, result);
+  AFDO_RETURN_IF_ERROR(AddPart(*file, *command, provenance, result));
+  return AddLibraries(recording, provenance, result);
+}
+
+// The system's libraries are not the user's to rebuild, even if their debug
+// files are installed. One that has its own line table was not packaged.
+absl::Status ProgramSet::AddLibraries(Recording& recording,
+                                      const Provenance& provenance,
+                                      Attribution& result) {
+  constexpr double kNotableShare = 0.05;
+  WideCount lost = 0;
+  std::string causes;
+  for (RecordedBinary& library : recording.binaries) {
+    if (!IsLibrary(library)) continue;
+    const absl::StatusOr<File> file = Describe(library.path, true);
+    if (IsOfSystem(library) && !(file.ok() && file->has_lines)) continue;
+    absl::Status status = file.status();
+    if (status.ok() && !library.build_id.empty() &&
+        library.build_id != file->build_id)
+      status = absl::FailedPreconditionError("it has been rebuilt since");
+    if (status.ok()) status = AddPart(*file, library, provenance, result);
+    if (status.ok()) continue;
+    lost += library.samples;
+    if (Share(library.samples, recording.samples) < kNotableShare) continue;
+    const std::string cause =
+        absl::StrCat(DescribeLeftOut(library, recording),
+                     ", which cannot be used: ", status.message());
+    absl::StrAppend(&causes, "; ", cause);
+    result.warnings.push_back(cause);
+  }
+  if (lost <= SamplesOf(result)) return absl::OkStatus();
+  return absl::FailedPreconditionError(
+      absl::StrCat("its libraries would lose more samples than are kept",
+                   causes, "; say with --program which files to use"));
 }
 
 absl::Status ProgramSet::Absence(const Recording& recording,
@@ -299,15 +397,22 @@ absl::Status ProgramSet::Absence(const Recording& recording,
   return absl::OkStatus();
 }
 
-absl::StatusOr<Attribution> ProgramSet::Attribute(Recording& recording) {
+absl::StatusOr<Attribution> ProgramSet::Attribute(
+    Recording& recording, const Provenance& provenance) {
   Attribution result;
+  RecoverBuildIds(recording, provenance);
   if (uses_commands_)
-    AFDO_RETURN_IF_ERROR(AttributeToCommand(recording, result));
+    AFDO_RETURN_IF_ERROR(AttributeToCommand(recording, provenance, result));
   if (!unopened_.empty()) result.warnings.push_back(DescribeUnopened());
   absl::Status unusable;
+  std::vector<const RecordedBinary*> unnamed;
   for (RecordedBinary& binary : recording.binaries) {
     AFDO_ASSIGN_OR_RETURN(const File* file, Match(binary));
-    if (file == nullptr) continue;
+    if (file == nullptr) {
+      if (!uses_commands_ && IsLibrary(binary) && !IsOfSystem(binary))
+        unnamed.push_back(&binary);
+      continue;
+    }
     // A directory may hold others' libraries too.
     if (const absl::Status status = Open(*file).status(); !status.ok()) {
       unusable.Update(status);
@@ -315,7 +420,12 @@ absl::StatusOr<Attribution> ProgramSet::Attribute(Recording& recording) {
           absl::StrCat("left out the samples of ", status.message()));
       continue;
     }
-    AFDO_RETURN_IF_ERROR(AddPart(*file, binary, result));
+    AFDO_RETURN_IF_ERROR(AddPart(*file, binary, provenance, result));
+  }
+  for (const RecordedBinary* library : unnamed) {
+    if (result.parts.empty() || library->samples <= SamplesOf(result)) continue;
+    result.warnings.push_back(DescribeLeftOut(*library, recording) +
+                              "; to use them, name it with another --program");
   }
   if (!result.parts.empty()) return result;
   AFDO_RETURN_IF_ERROR(unusable);

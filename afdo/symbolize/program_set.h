@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "afdo/binary/program.h"
+#include "afdo/symbolize/provenance.h"
 #include "gcov_model/recording.h"
 
 namespace afdo {
@@ -31,12 +32,13 @@ struct Attribution {
 class ProgramSet {
  public:
   // A directory stands for the ELF files under it. With no paths, each
-  // recording is taken to be of its command.
+  // recording is taken to be of its command and the libraries built with it.
   static absl::StatusOr<std::unique_ptr<ProgramSet>> Of(
       const std::vector<std::string>& paths);
 
   // Errors have only the cause. Threads may call it together.
-  absl::StatusOr<Attribution> Attribute(Recording& recording);
+  absl::StatusOr<Attribution> Attribute(Recording& recording,
+                                        const Provenance& provenance);
 
  private:
   struct File {
@@ -56,8 +58,12 @@ class ProgramSet {
   absl::StatusOr<const Program*> Open(const File& file);
   absl::StatusOr<const File*> Match(const RecordedBinary& binary) const;
   absl::Status AddPart(const File& file, RecordedBinary& binary,
-                       Attribution& result);
-  absl::Status AttributeToCommand(Recording& recording, Attribution& result);
+                       const Provenance& provenance, Attribution& result);
+  absl::Status AttributeToCommand(Recording& recording,
+                                  const Provenance& provenance,
+                                  Attribution& result);
+  absl::Status AddLibraries(Recording& recording, const Provenance& provenance,
+                            Attribution& result);
   absl::Status Absence(const Recording& recording, Attribution& result) const;
 
   bool uses_commands_ = false;

@@ -16,7 +16,7 @@ inline OptionGroup RecordingFlags(std::vector<std::string>& programs,
             "ELF",
             "The program or library that was recorded, with its line table, or "
             "a directory of them. May be repeated. The default is the recorded "
-            "command.",
+            "command and its libraries.",
             AppendText(programs)},
            {{"event"},
             "NAME",

@@ -22,7 +22,10 @@ std::vector<Instruction> BuiltProgram::InstructionsOf(
 PerfWriter BuiltProgram::Start(TestEvent event, bool with_id) const {
   PerfWriter perf({event});
   perf.Exec(1, 1);
-  perf.Map({.path = program_->path(), .start = kBase, .size = 1 << 24});
+  perf.Map({.path = program_->path(),
+            .start = kBase,
+            .size = 1 << 24,
+            .inode = IdentityOf(program_->path()).value().second});
   if (with_id) perf.BuildId(program_->path(), program_->code().build_id());
   return perf;
 }

@@ -180,6 +180,16 @@ TEST_F(RecordingsTest, UnlikeOnesMixOnlyByShares) {
   EXPECT_NEAR(part / manifest["output"]["samples"].get<double>(), 0.25, 0.001);
 }
 
+TEST_F(RecordingsTest, AProfileBesideOneMayHaveOtherUnits) {
+  WriteRuns("r", "steps", 5);
+  Write("out", Gcov("steps head=7\n 1: 7\n"));
+  Write("old", Read("out"));
+  EXPECT_EQ(Merge("-q out r").err, "");
+  EXPECT_EQ(Merge("-q old r --normalize").err, "");
+  EXPECT_THAT(Merge("old r").err,
+              HasSubstr("old may count in other units than the recording r"));
+}
+
 TEST_F(RecordingsTest, BadOnesFollowTheFailureMode) {
   WriteRuns("good", "steps", 5);
   PerfWriter perf;

@@ -101,10 +101,10 @@ TEST_F(ProgramsTest, AStrippedProgramFindsTheDebugFileOfItsBuild) {
     ASSERT_THAT(Run(absl::StrCat(
                     "rm -rf .debug; gcc -O2 -g -o p p.c -Wl,--build-id=", id)),
                 Succeeds());
-    Record("p");
     ASSERT_THAT(Run("objcopy --only-keep-debug p p.debug && strip p && "
                     "objcopy --add-gnu-debuglink=p.debug p"),
                 Succeeds());
+    Record("p");
     ExpectTheProfile("--program p");
     ASSERT_THAT(
         Run("mkdir .debug; mv p.debug .debug; gcc -O1 -g -o p.debug p.c"),
@@ -147,7 +147,7 @@ TEST_F(ProgramsTest, AFileOfADirectoryThatCannotBeOpenedIsNamed) {
 TEST_F(ProgramsTest, SamplesNeverGoToAnotherBuild) {
   ASSERT_THAT(Run("gcc -O2 -g -o p p.c; cp p first; cp p.c q.c"), Succeeds());
   Record("p", /*with_id=*/false);
-  ASSERT_THAT(Run("mkdir moved; cp p moved; cp r no_id"), Succeeds());
+  ASSERT_THAT(Run("mkdir moved; cp -p p moved; cp r no_id"), Succeeds());
   ExpectTheProfile("--program moved/p");
   Record("p");
   ASSERT_THAT(Run("gcc -O0 -g -o p p.c"), Succeeds());
@@ -178,6 +178,79 @@ TEST_F(ProgramsTest, SamplesNeverGoToAnotherBuild) {
               Succeeds());
 }
 
+TEST_F(ProgramsTest, WithoutABuildIdTheFileMustBeTheOneThatRan) {
+  // The second build has the same instructions, on other lines.
+  ASSERT_THAT(Run("gcc -O2 -g -o p p.c; cp -p p copy; mkdir new; sed 's/b = "
+                  "3;/\\n&/' p.c >q.c; gcc -O2 -g -o new/p q.c"),
+              Succeeds());
+  const BuiltProgram program(Path("copy"));
+  const auto record = [&](uint64_t size) {
+    constexpr uint64_t kPage = 0x1000;
+    PerfWriter perf({kBranchStacks});
+    perf.Exec(1, 0);
+    perf.Map({.path = Path("p"),
+              .start = BuiltProgram::kBase + kPage,
+              .size = size * kPage,
+              .offset = kPage,
+              .time = 0,
+              .inode = IdentityOf(Path("p")).value().second});
+    program.Run("outer", 7, perf);
+    Write("r", perf.File());
+  };
+  const std::string merge = "afdo_merge -q -o out r ";
+  record(1);
+  for (const char* programs : {"", "--program copy"}) {
+    EXPECT_EQ(Run(merge + programs).err, "");
+    EXPECT_EQ(
+        (WithoutFiles(Load(Path("out"))).functions[{"outer", ""}].head_count),
+        7);
+  }
+  EXPECT_THAT(Run(merge + "--program new/p"), IsRefusedWith("another build"));
+  EXPECT_THAT(Run("sleep 0.05; cp new/p p; " + merge + "--program p"),
+              IsRefusedWith("p was written after it"));
+  EXPECT_THAT(Run("mv new/p p; " + merge),
+              IsRefusedWith("p is not the file that ran"));
+  EXPECT_THAT(Run(merge + "--program p").err,
+              HasSubstr("warning: a recording has no build ID"));
+  if (program.program().machine() != Machine::kX86) return;
+  record(2);
+  EXPECT_THAT(Run(merge), IsRefusedWith("whose code has another size"));
+}
+
+TEST_F(ProgramsTest, TheCommandsLibrariesCountToo) {
+  ASSERT_THAT(
+      Run("gcc -O2 -g -o p p.c; gcc -O2 -g -shared -fPIC -o lib.so p.c"),
+      Succeeds());
+  const BuiltProgram command(Path("p"));
+  const BuiltProgram library(Path("lib.so"));
+  PerfWriter perf = command.Start(kBranchStacks);
+  command.Run("leaf", 2, perf);
+  perf.Map({.path = Path("lib.so"),
+            .start = BuiltProgram::kBase,
+            .size = 1 << 24,
+            .time = 200});
+  perf.BuildId(Path("lib.so"), library.program().code().build_id());
+  constexpr uint64_t kAfar = 0x1000;
+  const std::vector<Instruction> code = library.InstructionsOf("outer");
+  perf.Sample(
+      {.address = code[0].address,
+       .time = 300,
+       .branches = {{code.back().address, kAfar}, {kAfar, code[0].address}}},
+      98);
+  Write("r", perf.File());
+  const std::string merge = "afdo_merge -o out r";
+  EXPECT_THAT(Run(merge).err, HasSubstr("100.0% in 2 programs"));
+  NaiveProfile profile = WithoutFiles(Load(Path("out")));
+  EXPECT_EQ((profile.functions[{"leaf", ""}].head_count), 2);
+  EXPECT_EQ((profile.functions[{"outer", ""}].head_count), 98);
+  EXPECT_THAT(Run(merge + " --program p").err,
+              HasSubstr("warning: 98.0% of the samples are in /"));
+  EXPECT_THAT(Run("strip lib.so; " + merge),
+              IsRefusedWith("lib.so: it has no line table"));
+  EXPECT_THAT(Run("gcc -g -shared -fPIC -o lib.so p.c; " + merge),
+              IsRefusedWith("it has been rebuilt since"));
+}
+
 TEST_F(ProgramsTest, ProgramsOfUnlikeCompilersNeedAChoice) {
   ASSERT_THAT(Run("gcc -O2 -g -o p p.c; clang -O2 -g -o llvm p.c; clang -O2 "
                   "-gline-tables-only -o bare p.c\n"
@@ -190,6 +263,8 @@ TEST_F(ProgramsTest, ProgramsOfUnlikeCompilersNeedAChoice) {
   }
   EXPECT_THAT(Run("afdo_merge -o out p.data llvm.data"),
               IsRefusedWith("--format"));
+  EXPECT_THAT(Run("mkdir d; cp p.data llvm.data d; afdo_diff d p.data").err,
+              HasSubstr("take those of each compiler apart"));
   EXPECT_THAT(Run("afdo_merge -o out p.data old.data"),
               IsRefusedWith("choose with --gcc N"));
   EXPECT_THAT(Run("afdo_merge -o out p.data old.data llvm.data --gcc 12"),

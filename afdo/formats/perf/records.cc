@@ -163,7 +163,7 @@ void Records::AddMapping(const perf_event_header& header, ByteCursor& in) {
   const uint64_t size = in.U64();
   const uint64_t offset = in.U64();
   absl::string_view build_id;
-  uint64_t inode = 0;
+  MappedFile mapped = {.begin = offset, .end = SaturatingAdd(offset, size)};
   if (header.type == PERF_RECORD_MMAP2) {
     ByteCursor file(in.Bytes(4, kWord));
     if ((header.misc & PERF_RECORD_MISC_MMAP_BUILD_ID) != 0) {
@@ -171,7 +171,8 @@ void Records::AddMapping(const perf_event_header& header, ByteCursor& in) {
       build_id = file.Bytes(kBuildIdRoom).substr(0, id_size);
     } else {
       file.U64();  // The device, which each container numbers differently.
-      inode = file.U64();
+      mapped.inode = file.U64();
+      mapped.generation = file.U64();
     }
   }
   const absl::string_view path = in.Text();
@@ -182,8 +183,14 @@ void Records::AddMapping(const perf_event_header& header, ByteCursor& in) {
   change.mapping = {
       start, SaturatingAdd(start, size),
       absl::StartsWith(path, kKernelName) ? offset : start - offset};
-  binaries_.Identify(change.mode, path, build_id, inode, change.mapping);
+  binaries_.Identify(change.mode, path, build_id, mapped.inode, change.mapping);
   AddChange(change, body);
+  if (change.mode != Mode::kUser || !change.mapping.has_file) return;
+  MappedFile& all = files_.try_emplace(std::string(path), mapped).first->second;
+  all.first_time =
+      SmallestNonZero(all.first_time, batch_.marks.back().change.time);
+  all.begin = std::min(all.begin, mapped.begin);
+  all.end = std::max(all.end, mapped.end);
 }
 
 void Records::AddBuildId(uint16_t misc, ByteCursor& in) {

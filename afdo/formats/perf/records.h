@@ -12,6 +12,7 @@
 #include "afdo/formats/perf/batch.h"
 #include "afdo/formats/perf/binaries.h"
 #include "afdo/formats/perf/events.h"
+#include "afdo/formats/perf/mapped_file.h"
 #include "afdo/formats/perf/tally.h"
 #include "afdo/io/byte_cursor.h"
 
@@ -35,7 +36,8 @@ enum Feature : uint64_t { kBuildIds = 2, kEventNames = 12, kDirectory = 24 };
 // Gives meaning to a recording's parts. Errors have only the cause.
 class Records {
  public:
-  explicit Records(const SampleChoice& choice) : choice_(choice) {}
+  Records(const SampleChoice& choice, MappedFiles& files)
+      : choice_(choice), files_(files) {}
 
   // `ids` are the numbers by which records name it.
   absl::Status AddEvent(absl::string_view attributes, absl::string_view ids);
@@ -61,6 +63,7 @@ class Records {
   void AddEventNames(ByteCursor& in);
 
   const SampleChoice& choice_;
+  MappedFiles& files_;
   std::vector<Event> events_;
   absl::flat_hash_map<uint64_t, uint16_t> events_by_id_;
   Binaries binaries_;
