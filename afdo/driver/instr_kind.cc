@@ -34,6 +34,11 @@ absl::StatusOr<Format> FormatAskedFor(const FormatOptions& asked) {
 
 void ReportLosses(const instr::Merged& merged, MergeReport& report) {
   const instr::Losses& losses = merged.losses;
+  for (const std::string& input : merged.perhaps_cut) {
+    report.warnings.push_back(input +
+                              " has no line end after its last number, so it "
+                              "may have been cut short");
+  }
   if (losses.saturated) report.warnings.emplace_back(kSaturationWarning);
   if (losses.traces) {
     report.warnings.emplace_back(

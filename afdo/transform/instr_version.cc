@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
+#include "afdo/base/status_macros.h"
 #include "gcov_model/instr/versions.h"
 
 namespace afdo::instr {
@@ -34,9 +35,7 @@ int Choose(const Needs& needs, int inputs_version, std::optional<int> llvm) {
                        needs.vtables ? kVtablesVersion : 0,
                        needs.hashes == HashLength::kShort ? kShortHashesVersion
                                                           : 0});
-  // In doubt, it is the version that more releases read.
-  if (needs.hashes == HashLength::kLong ||
-      (needs.hashes == HashLength::kBoth && !llvm))
+  if (needs.hashes == HashLength::kLong)
     version = std::min(version, kShortHashesVersion - 1);
   if (needs.bitmaps == kOldBitmapsVersion)
     version = std::min(version, kOldBitmapsVersion);
@@ -52,23 +51,23 @@ void Drop(Part part, const char* what, int needed, Profile& profile,
                    " and later, but the output is version ", choice.version));
 }
 
-void WarnOfHashes(HashLength hashes, bool has_release, VersionChoice& choice) {
-  if (choice.version >= kShortHashesVersion) return;
-  if (hashes == HashLength::kShort) {
-    choice.warnings.push_back(absl::StrCat(
-        "the inputs are from Clang 22 or later, whose larger functions "
-        "-fprofile-instr-use does not find in version ",
-        choice.version));
-  } else if (!has_release &&
-             (hashes == HashLength::kUnknown || hashes == HashLength::kBoth)) {
-    choice.warnings.push_back(absl::StrCat(
-        hashes == HashLength::kBoth
-            ? "the inputs are from Clang 22 or later and from another compiler"
-            : "the inputs do not tell whether Clang 22 or an older release "
-              "wrote them",
-        "; the output serves llvm-cov and older Clangs, but for "
-        "-fprofile-instr-use with 22, name the release with --llvm N"));
-  }
+// A wrong guess would make Clang or llvm-cov drop counts without a word.
+absl::Status CheckReleaseIsClear(const Needs& needs, const Origin& origin) {
+  const char* const doubt =
+      needs.bitmaps && !origin.bitmap_version
+          ? "text does not tell whether its MC/DC bitmaps are from Clang 18 or "
+            "a later release"
+      : needs.hashes == HashLength::kUnknown
+          ? "the inputs do not tell whether Clang 22 or an older release wrote "
+            "them"
+      : needs.hashes == HashLength::kBoth
+          ? "the inputs are from Clang 22 or later and from another compiler"
+          : nullptr;
+  if (doubt == nullptr) return absl::OkStatus();
+  return absl::FailedPreconditionError(absl::StrCat(
+      doubt,
+      ", and no indexed version serves both; add --llvm N, where N is the "
+      "release that will read the output"));
 }
 
 }  // namespace
@@ -82,21 +81,23 @@ absl::StatusOr<VersionChoice> FitToVersion(Profile& profile,
                      " would misread; they need ", kLoopEntriesLlvm));
   }
   const Needs needs = NeedsOf(profile, llvm);
+  if (!llvm) AFDO_RETURN_IF_ERROR(CheckReleaseIsClear(needs, profile.origin));
   VersionChoice choice = {
       Choose(needs,
              std::max(profile.origin.read_by_all.value_or(kOldestVersion),
                       total_version.value_or(0)),
              llvm)};
-  WarnOfHashes(needs.hashes, llvm.has_value(), choice);
+  if (needs.hashes == HashLength::kShort &&
+      choice.version < kShortHashesVersion) {
+    choice.warnings.push_back(absl::StrCat(
+        "the inputs are from Clang 22 or later, whose larger functions "
+        "-fprofile-instr-use does not find in version ",
+        choice.version));
+  }
   if (needs.bitmaps > choice.version)
     Drop(kBitmap, "MC/DC bitmaps", *needs.bitmaps, profile, choice);
   if (needs.vtables && choice.version < kVtablesVersion)
     Drop(kVtables, "vtable sites", kVtablesVersion, profile, choice);
-  if (needs.bitmaps && !profile.origin.bitmap_version && !llvm) {
-    choice.warnings.emplace_back(
-        "text does not tell which release its MC/DC bitmaps are from; the "
-        "output is for Clang 19 and later, so name the release with --llvm N");
-  }
   if (!profile.binary_ids.empty() && choice.version < kBinaryIdsVersion &&
       !llvm) {
     choice.notes.push_back(absl::StrCat(

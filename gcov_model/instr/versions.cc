@@ -47,7 +47,7 @@ HashLength HashLengthOf(const Profile& profile) {
   }
   if (short_digests.empty()) return HashLength::kEither;
   const Origin& origin = profile.origin;
-  // We write version 12 when in doubt, so that proves nothing.
+  // An older --llvm N gives version 12 to any hashes, so that proves nothing.
   if (origin.surely_read_by_one >= kShortHashesVersion ||
       (short_digests.size() >= kEnoughDigests &&
        origin.perhaps_read_by_one >= kShortHashesVersion - 1))

@@ -22,7 +22,7 @@ std::vector<std::string> ClangsUnderTest() {
   return absl::StrSplit(listed != nullptr ? listed : "clang++", ':');
 }
 
-// `train NAME` leaves the runs of ./demo in NAME/, and their sum in
+// `train NAME [OPTION]...` leaves the runs of ./demo in NAME/, and their sum in
 // NAME.profdata.
 constexpr absl::string_view kHelpers = R"sh(
 set -eo pipefail
@@ -38,7 +38,7 @@ train() {
   LLVM_PROFILE_FILE=$1/a.profraw ./demo 10 0
   LLVM_PROFILE_FILE=$1/b.profraw ./demo 100 1
   LLVM_PROFILE_FILE=$1/c.profraw ./demo 1000 2
-  afdo_merge merge -o $1.profdata $1/*.profraw
+  afdo_merge merge -o $1.profdata $1/*.profraw "${@:2}"
 }
 # Each line of the source that ran, after its count.
 lines() {
@@ -96,14 +96,15 @@ TEST_P(LlvmInstrumentedTest, TheOptimizerSeesTheSum) {
 TEST_P(LlvmInstrumentedTest, LlvmCovSeesTheSum) {
   EXPECT_THAT(Output(R"(
     cxx -fprofile-instr-generate -fcoverage-mapping demo.cc -o demo
-    train cov
+    train cov --llvm $major
     lines cov.profdata demo.cc)"),
               AllOf(ContainsRegex("\n368 +sink = Measure\\(line"),
                     ContainsRegex("\n742 +sink = Measure\\(square"),
                     ContainsRegex("\n3 +return 0;")));
   // The second line is not counted, but found by subtraction.
   EXPECT_THAT(Output(R"(
-    afdo_merge --sparse -o blend --weighted-input=0.5,cov/b.profraw \
+    afdo_merge --llvm $major --sparse -o blend \
+      --weighted-input=0.5,cov/b.profraw \
       --weighted-input=0.25,cov/c.profraw
     lines blend demo.cc)"),
               AllOf(ContainsRegex("\n402 +sink = Measure\\(line"),
@@ -135,8 +136,8 @@ TEST_P(LlvmInstrumentedTest, McdcNeedsAllThreeRuns) {
   if (MajorVersion() < 18) GTEST_SKIP() << "MC/DC came with Clang 18";
   Output(R"(
     cxx -fprofile-instr-generate -fcoverage-mapping -fcoverage-mcdc demo.cc -o demo
-    train mcdc
-    afdo_merge -o two.profdata mcdc/[ab].profraw)");
+    train mcdc --llvm $major
+    afdo_merge --llvm $major -o two.profdata mcdc/[ab].profraw)");
   const auto accept = [&](const char* profile) {
     return Output(absl::StrCat(
         "$cov show --show-mcdc --name-regex=Accept demo -instr-profile=",

@@ -82,24 +82,21 @@ TEST_F(InstrCommandTest, ChoosesAVersionThatUsesEveryRecord) {
       {"clang18/pgo/a.profraw a.profraw", 11},
       {"clang19/mcdc/a.profraw clang13/cov/a.profraw", 12},
       {"clang19/mcdc/a.profraw --llvm 18", 11, "MC/DC bitmaps were left out"},
-      {"clang19/mcdc/abc.proftext", 12, "which release its MC/DC bitmaps"},
+      {"clang19/mcdc/abc.proftext --llvm 19", 12},
       {"clang18/mcdc/abc.proftext --llvm 18", 11},
       {"clang21/cov/a.profraw", 12},
       {"clang21/cov/a.profraw --llvm 22", 12},
       {"clang22/pgo/a.profraw", 12},
-      {"clang22/cov/a.profraw", 12, "do not tell whether Clang 22"},
       {"clang22/cov/a.profraw --llvm 22", 13},
       {"clang22/cov/a.profraw --llvm 21", 12},
       {"clang22/cov/abc.profdata clang22/cov/a.profraw", 13},
-      {"clang2[12]/cov/a.profraw", 12, "and from another compiler"},
-      {"six clang21/cov/a.profraw", 12, "and from another compiler"},
+      {"clang2[12]/cov/a.profraw --llvm 22", 13},
       {"clang23/cov/a.profraw", 13},
       {"clang23/cov/a.profraw --llvm 19", 12, "are from Clang 22 or later"},
       {"clang22/vtable/a.profraw clang13/pgo/a.profraw", 12},
       {"clang22/vtable/a.profraw --llvm 14", 7, "vtable sites were left out"},
       {"clang22/temporal/a.profraw", 12, "temporal traces were dropped"},
       {"rustc1.95/cov/abc.profdata", 12},
-      {"four", 7, "name the release with --llvm N"},
       {"five", 13}};
   for (const auto& [arguments, version, message] : cases) {
     SCOPED_TRACE(arguments);
@@ -113,6 +110,25 @@ TEST_F(InstrCommandTest, ChoosesAVersionThatUsesEveryRecord) {
                   Not(::testing::ContainsRegex("warning|left out")));
     }
   }
+  for (const auto& [arguments, doubt] :
+       {std::pair("clang18/mcdc/abc.proftext", "bitmaps are from Clang 18 or"),
+        {"clang22/cov/a.profraw", "do not tell whether Clang 22"},
+        {"clang2[12]/cov/a.profraw", "and from another compiler"},
+        {"six clang21/cov/a.profraw", "and from another compiler"},
+        {"four", "add --llvm N"}}) {
+    EXPECT_THAT(Run(absl::StrCat("afdo_merge -o out ", arguments)),
+                IsRefusedWith(doubt));
+  }
+}
+
+TEST_F(InstrCommandTest, AToolsTextThatEndsWithinALineIsPointedOut) {
+  Write("typed", "f\n1\n1\n111");
+  Write("cut", "f\n# Func Hash:\n1\n1\n111");
+  Write("whole", "f\n# Func Hash:\n1\n1\n111\n");
+  EXPECT_EQ(Run("afdo_merge -q -o out typed whole").err, "");
+  EXPECT_THAT(Run("afdo_merge -o out cut").err,
+              HasSubstr("warning: cut has no line end after its last number"));
+  EXPECT_THAT(Counts("out", "f"), ElementsAre(111));
 }
 
 TEST_F(InstrCommandTest, AnEmptyFileIsSkippedAndACutOneAddsNothing) {

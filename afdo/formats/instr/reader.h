@@ -43,6 +43,8 @@ struct FileFacts {
   uint64_t records = 0;
   std::vector<std::string> binary_ids;
   std::vector<uint32_t> vtables;
+  // Text that a tool wrote, but without the line end that tools write last.
+  bool may_be_cut = false;
 };
 
 class NameIndex;

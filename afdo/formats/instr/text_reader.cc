@@ -280,6 +280,9 @@ class TextReader {
                                          ? ahead.text.substr(ahead.text.size())
                                          : LastName(ahead.text);
       if (!ahead.is_all && (next.empty() || next.data() == start)) continue;
+      reading_.facts.may_be_cut |= ahead.is_all && !ahead.text.empty() &&
+                                   absl::ascii_isalnum(ahead.text.back()) &&
+                                   absl::StrContains(ahead.text, kHashLabel);
       piece.size = next.data() - start;
       input_.Skip(piece.size);
       return ahead.text.substr(0, piece.size + next.size());

@@ -170,12 +170,14 @@ absl::StatusOr<Merged> MergeSources(InputSet& inputs,
   std::optional<Reader> reader(std::in_place, merged.profile->names,
                                options.jobs);
   const std::optional<size_t> fading = inputs.fading_total();
+  std::vector<uint8_t> may_be_cut(inputs.sources.size());
   const auto add = [&](size_t i) {
     Source& source = inputs.sources[i];
     if (InputReport& report = inputs.reports[i]; report.used()) {
       InputTarget target(sum, i, report.weight, i == fading);
       AFDO_ASSIGN_OR_RETURN(const FileFacts facts,
                             target.Read(*reader, source, report));
+      may_be_cut[i] = facts.may_be_cut;
       if (i == inputs.total && source.format() == Format::kInstrIndexed)
         merged.total_version = facts.version;
     }
@@ -188,6 +190,10 @@ absl::StatusOr<Merged> MergeSources(InputSet& inputs,
   }));
   if (fading) AFDO_RETURN_IF_ERROR(add(*fading));
   reader.reset();
+  for (size_t i = 0; i < may_be_cut.size(); ++i) {
+    if (may_be_cut[i])
+      merged.perhaps_cut.push_back(NameOfInput(inputs.sources[i].path()));
+  }
   AFDO_RETURN_IF_ERROR(CheckRounding(*merged.profile, inputs));
   AFDO_ASSIGN_OR_RETURN(merged.losses, std::move(sum).Finish(is_wanted));
   return merged;

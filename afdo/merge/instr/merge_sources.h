@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "afdo/inputs/input_set.h"
@@ -16,7 +17,8 @@ struct Merged {
   std::unique_ptr<Profile> profile = std::make_unique<Profile>();
   Losses losses;
   bool multiplied = false;  // Fractional weights became whole multipliers.
-  std::optional<int> total_version;  // Of a running total that is indexed.
+  std::optional<int> total_version;      // Of a running total that is indexed.
+  std::vector<std::string> perhaps_cut;  // See FileFacts::may_be_cut.
 };
 
 // Says whether a function will be in the output, by its stored name.
