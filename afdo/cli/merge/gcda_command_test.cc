@@ -176,6 +176,21 @@ TEST_F(GcdaCommandTest, AStreamOfRunsEqualsTheirTrees) {
               Succeeds());
 }
 
+TEST_F(GcdaCommandTest, RunsThatShareNoObjectMustBeNamed) {
+  ASSERT_THAT(Check(R"(
+    mkdir -p runs/{1,2} prefixed/{x,y}"$PWD" tree/{x,y}
+    for top in runs/1 prefixed/x"$PWD" tree/x; do cp a/main.gcda "$top"; done
+    for top in runs/2 prefixed/y"$PWD" tree/y; do cp -R a/lib "$top"; done)"),
+              Succeeds());
+  EXPECT_THAT(Run("afdo_merge -o out runs"), IsRefusedWith("as in runs/*"));
+  EXPECT_THAT(Run("afdo_merge -o out prefixed"), IsRefusedWith("prefixed/*"));
+  EXPECT_THAT(Check(R"(
+    afdo_merge -o 1 runs/*; test -f 1/main.gcda -a -f 1/lib/work.gcda
+    afdo_merge -o 2 --keep-paths runs; diff -r 2 runs
+    afdo_merge -o 3 tree; diff -r 3 tree)"),
+              Succeeds());
+}
+
 TEST_F(GcdaCommandTest, AFirstStreamStartsADurableTree) {
   EXPECT_THAT(Run("afdo_merge merge-stream -o s a/main.gcda"),
               IsRefusedWith("a single .gcda file has no place"));

@@ -28,16 +28,15 @@ class RecordParser {
         end_(next_ + input.window().size()) {}
 
   absl::Status Parse() {
+    bool has_ended = false;
     while (next_ != end_) {
       record_ = next_;
       if (left() < 4) return Truncated();
       const uint32_t tag = U32();
-      if (tag == 0) break;
-      // The end mark may be missing, so in a stream the next file may follow.
-      if (tag == kGcdaStreamMagic) {
-        next_ = record_;
-        break;
-      }
+      // In a stream, the next file shows as well that this one is whole.
+      if (tag == kGcdaStreamMagic) next_ = record_;
+      has_ended = tag == 0 || tag == kGcdaStreamMagic;
+      if (has_ended) break;
       if (left() < 4) return Truncated();
       if (tag == gcda::kFunctionTag) {
         AFDO_RETURN_IF_ERROR(ParseFunction());
@@ -54,6 +53,10 @@ class RecordParser {
       return input_.Truncated("the header");
     if (file_.header.from_clang && file_.summaries.empty())
       return input_.Truncated("the functions, before the summary");
+    // Nothing else tells that functions are missing.
+    if (!has_ended && !file_.header.from_clang)
+      return input_.Truncated(
+          "the functions, before the zero word that ends them");
     input_.Skip(next_ - input_.window().data());
     return absl::OkStatus();
   }

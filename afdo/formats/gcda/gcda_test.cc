@@ -117,10 +117,17 @@ TEST(GcdaTest, TellsGcc47FromTheAutoFdoProfilesThatHaveItsVersion) {
   EXPECT_FALSE(StartsAsGcda(Words({kMagic, 0x3430372a, 0, 0xaa000000})));
 }
 
-TEST(GcdaTest, TheEndMarkMayBeMissingOrHaveStaleBytesAfterIt) {
+TEST(GcdaTest, TheEndMarkMayHaveStaleBytesAfterIt) {
   const std::string bytes = Fixture(12);
-  EXPECT_EQ(Rewritten(bytes.substr(0, bytes.size() - 4)), bytes);
   EXPECT_EQ(Rewritten(bytes + "stale"), bytes);
+}
+
+TEST(GcdaTest, AFileThatIsCutAnywhereIsRefused) {
+  for (int gcc = kOldestGcdaGcc; gcc <= kNewestGcdaGcc; ++gcc) {
+    const std::string bytes = Fixture(gcc);
+    for (size_t size = 0; size < bytes.size(); size += 4)
+      EXPECT_FALSE(Parse(bytes.substr(0, size)).ok()) << gcc << " " << size;
+  }
 }
 
 TEST(GcdaTest, AHugeRecordOfZerosTakesNoMemory) {

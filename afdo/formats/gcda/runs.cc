@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
@@ -121,6 +122,31 @@ bool LookAlike(const Division& division, absl::string_view place) {
   });
 }
 
+// Whether the top directories are named as by %p, or all hold the path of one
+// of this machine's directories, as under GCOV_PREFIX.
+bool IsLaidOutAsRuns(absl::Span<const absl::string_view> files) {
+  std::set<absl::string_view> tops;
+  absl::string_view shared;
+  for (const absl::string_view path : files) {
+    const size_t slash = path.find('/');
+    if (slash == path.npos) return false;
+    if (tops.empty()) shared = path.substr(slash);
+    tops.insert(path.substr(0, slash));
+    shared =
+        shared.substr(0, std::ranges::mismatch(shared, path.substr(slash)).in1 -
+                             shared.begin());
+  }
+  if (tops.size() < 2) return false;
+  shared = shared.substr(0, shared.rfind('/'));
+  return std::ranges::all_of(tops,
+                             [](absl::string_view top) {
+                               return std::ranges::all_of(top,
+                                                          absl::ascii_isdigit);
+                             }) ||
+         (std::ranges::count(shared, '/') >= 2 &&
+          IsDirectory(std::string(shared)));
+}
+
 }  // namespace
 
 bool IsBuildDirectory(absl::Span<const std::string> paths) {
@@ -136,7 +162,16 @@ absl::StatusOr<std::vector<std::string>> FindRuns(
     const std::string& directory,
     absl::Span<const absl::string_view> gcda_files) {
   std::vector<std::string> runs;
-  for (const Paths& paths : MostRepeated(gcda_files)) {
+  const std::vector<Paths> repeated = MostRepeated(gcda_files);
+  if (repeated.empty() && IsLaidOutAsRuns(gcda_files)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        directory,
+        ": its directories look like runs, but share no object to show it; to "
+        "add them, name each, as in ",
+        JoinPath(directory, "*"),
+        ", or use --keep-paths to take all as one tree"));
+  }
+  for (const Paths& paths : repeated) {
     const Copies copies = MostCopies(directory, paths);
     if (copies.paths.size() < 2) continue;
     const absl::string_view place = PlaceOf(copies.paths);

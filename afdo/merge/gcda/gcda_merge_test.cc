@@ -213,7 +213,7 @@ TEST_P(EachGccTest, SurvivesEveryTruncationAndByteFlip) {
     return same_build;
   };
   for (size_t size = 0; size < good.size(); ++size) {
-    EXPECT_EQ(merges(good.substr(0, size)), size == good.size() - 4) << size;
+    EXPECT_FALSE(merges(good.substr(0, size))) << size;
     for (const int mask : {0x01, 0x80, 0xff}) {
       std::string flipped = good;
       flipped[size] = static_cast<char>(flipped[size] ^ mask);
