@@ -25,7 +25,8 @@ absl::StatusOr<std::string> PackedData(const Page& page, const Names& names) {
   for (size_t budget = 32'000'000;;) {
     const std::string json = data.Json(budget);
     std::string packed = Pack(json);
-    if (packed.size() <= kMostPacked) return packed;
+    // The summary is there whatever the budget.
+    if (packed.size() <= kMostPacked || budget == 0) return packed;
     budget = static_cast<size_t>(0.9 * Share(kMostPacked, packed.size()) *
                                  std::min(budget, json.size()));
   }
