@@ -28,16 +28,19 @@ class Driver {
     if (request_.inputs.empty())
       return absl::InvalidArgumentError(
           "no input files; name the profiles to merge");
+    const std::optional<FileIdentity> unlocked = IdentityOf(request_.output);
     // Before any path is looked at, since the lock's holder may replace the
     // file.
     const absl::StatusOr<FileDescriptor> lock = LockForUpdate(request_.output);
     if (lock.ok()) AFDO_RETURN_IF_ERROR(UndoCutOffMerge());
+    const bool overtaken = WasOvertaken(unlocked);
     Outputs outputs(request_, options_.describe_inputs);
     // The pool ends before the commit, so that no thread is left to take a
     // signal.
     AFDO_RETURN_IF_ERROR(WithThreadPool(options_.jobs, [&] {
       AFDO_RETURN_IF_ERROR(Find());
       if (is_running_total()) AFDO_RETURN_IF_ERROR(lock.status());
+      if (overtaken && !is_running_total()) AFDO_RETURN_IF_ERROR(CheckNoPipe());
       return MergeByKind({request_, options_, inputs_, outputs, report_});
     }));
     AFDO_RETURN_IF_ERROR(CheckLosses());
@@ -48,6 +51,28 @@ class Driver {
  private:
   bool is_running_total() const {
     return inputs_.total || request_.total_weight;
+  }
+
+  // Whether another job has replaced the output since this one's command began.
+  bool WasOvertaken(std::optional<FileIdentity> unlocked) const {
+    const std::string& output = request_.output;
+    if (output == kStandardStream || IsDirectory(output)) return false;
+    return IdentityOf(output) != unlocked ||
+           std::ranges::any_of(request_.inputs, [&](const MergeInput& input) {
+             return PipePredates(input.path, output);
+           });
+  }
+
+  // Nothing tells whether a pipe carries the old output.
+  absl::Status CheckNoPipe() const {
+    const auto pipe = std::ranges::find_if(inputs_.sources, &Source::is_pipe);
+    if (pipe == inputs_.sources.end()) return absl::OkStatus();
+    return absl::AbortedError(absl::StrCat(
+        "another job has just replaced ", request_.output, ", and ",
+        NameOfInput(pipe->path()),
+        " may carry the old one, which would lose that job's counts; to add "
+        "to ",
+        request_.output, ", name it as an input instead of piping it in"));
   }
 
   absl::Status UndoCutOffMerge() {

@@ -1,6 +1,8 @@
 #include "afdo/io/update_lock.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
+#include <sys/statfs.h>
 
 #include <filesystem>
 #include <functional>
@@ -76,6 +78,26 @@ absl::StatusOr<FileDescriptor> LockForUpdate(const std::string& path) {
     const std::optional<FileIdentity> now = IdentityOf(path);
     if (exists ? now == IdentityOf(status) : !now.has_value()) return lock;
   }
+}
+
+bool PipePredates(const std::string& input, const std::string& path) {
+  const bool standard = input == kStandardStream;
+  if (!standard && !input.starts_with("/dev/") && !input.starts_with("/proc/"))
+    return false;
+  struct statfs system;
+  struct stat pipe;
+  struct stat file;
+  if ((standard ? fstatfs(STDIN_FILENO, &system) | fstat(STDIN_FILENO, &pipe)
+                : statfs(input.c_str(), &system) |
+                      stat(input.c_str(), &pipe)) != 0 ||
+      system.f_type != PIPEFS_MAGIC || stat(path.c_str(), &file) != 0 ||
+      !S_ISREG(file.st_mode))
+    return false;
+  // Until it is read, a pipe's access time is when it was made. A time still to
+  // come is by another machine's clock.
+  const absl::Time changed = absl::TimeFromTimespec(file.st_ctim);
+  return changed > absl::TimeFromTimespec(pipe.st_atim) &&
+         changed <= absl::Now();
 }
 
 }  // namespace afdo

@@ -14,6 +14,10 @@ namespace afdo {
 // not held up, and neither is a script that runs us under flock(1).
 absl::StatusOr<FileDescriptor> LockForUpdate(const std::string& path);
 
+// Whether `input` is a pipe of the shell's that is older than the regular file
+// at `path`, and so may carry what was there before. Ask before reading it.
+bool PipePredates(const std::string& input, const std::string& path);
+
 }  // namespace afdo
 
 #endif  // AFDO_IO_UPDATE_LOCK_H_
