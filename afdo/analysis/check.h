@@ -24,11 +24,13 @@ struct Verdict {
   std::string compiler;  // What it was checked for.
   std::vector<Problem> problems;
   bool repair_needs_gcc = false;  // The merge must be told the release.
+  // About the releases that read the format, but that `compiler` leaves out.
+  std::vector<std::string> warnings;
 };
 
 struct CheckOptions {
-  // Without it, faults that only some of a format's compilers have are not
-  // looked for.
+  // Without it, a fault that only some of a format's compilers have is no
+  // problem, but the verdict is then only for the others.
   std::optional<int> gcc;
   int jobs = 1;
   std::optional<int> llvm;  // Only for an LLVM instrumentation profile.

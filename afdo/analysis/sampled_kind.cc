@@ -12,6 +12,7 @@
 #include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/transform/shape.h"
+#include "afdo/transform/unfitted.h"
 #include "gcov_model/clone_name.h"
 #include "gcov_model/summary.h"
 
@@ -182,6 +183,33 @@ void CheckFit(const LoadedProfile& loaded, const CheckOptions& options,
                         {symbols.begin(), symbols.end()}});
 }
 
+// With no release named, the verdict is for those that the profile suits.
+void CheckReleases(const LoadedProfile& loaded, Verdict& verdict) {
+  const Format format = loaded.info.format;
+  std::set<int> readers;
+  for (int gcc = kOldestGcc; gcc <= kNewestGcc; ++gcc) {
+    if (FormatForGcc(gcc) == format) readers.insert(gcc);
+  }
+  std::set<int> suited = readers;
+  for (const ReleaseHazard& found :
+       FindReleaseHazards(loaded.profile, format)) {
+    if (found.first_gcc == *readers.begin() &&
+        found.last_gcc == *readers.rbegin()) {
+      verdict.problems.push_back(
+          {FactsOf(found.hazard).id, found.consequence()});
+      verdict.repair_needs_gcc = true;
+      continue;
+    }
+    for (int gcc = found.first_gcc; gcc <= found.last_gcc; ++gcc)
+      suited.erase(gcc);
+    verdict.warnings.push_back(absl::StrCat(
+        found.consequence(), "; to check for your release, add --gcc N"));
+  }
+  if (suited != readers && !suited.empty())
+    verdict.compiler =
+        absl::StrCat("GCC ", *suited.begin(), " to ", *suited.rbegin());
+}
+
 absl::Status LoadRecording(Source& source, const LoadOptions& options,
                            LoadedProfile& loaded) {
   AFDO_ASSIGN_OR_RETURN(const RecordingLoader loader,
@@ -234,6 +262,7 @@ void CheckSampled(const LoadedProfile& loaded, const CheckOptions& options,
   CheckLayout(loaded, options.gcc, verdict.problems);
   CheckCounts(loaded, options.jobs, verdict.problems);
   CheckFit(loaded, options, verdict.problems);
+  if (!options.gcc) CheckReleases(loaded, verdict);
 }
 
 }  // namespace afdo

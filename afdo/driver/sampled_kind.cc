@@ -4,6 +4,8 @@
 #include "afdo/formats/profile_io.h"
 #include "afdo/merge/merge_files.h"
 #include "afdo/transform/convert.h"
+#include "afdo/transform/remedies.h"
+#include "afdo/transform/unfitted.h"
 
 namespace afdo {
 namespace {
@@ -85,6 +87,25 @@ absl::StatusOr<WriteOptions> Prepare(const MergeJob& job,
                       asked.compress_sections, asked.split_layout};
 }
 
+// The remedies would change counts that must stay exact for another compiler,
+// or for the next round.
+void WarnOfUnfitted(const Profile& profile, const ShapeOptions& options,
+                    const WriteOptions& write, const MergeJob& job) {
+  std::vector<std::string>& warnings = job.report.warnings;
+  if (!options.gcc) {
+    for (const ReleaseHazard& found : FindReleaseHazards(profile, write.format))
+      warnings.push_back(absl::StrCat(
+          found.consequence(),
+          "; name your release with --gcc N to have that repaired"));
+  }
+  if (job.inputs.total && HasHugeCounts(profile, write.format, write.jobs)) {
+    warnings.push_back(absl::StrCat(
+        "the total has counts that are too large for the compiler, and stays "
+        "exact; compile with a scaled copy: afdo_merge -o COPY ",
+        job.request.output));
+  }
+}
+
 absl::Status ShapeAsAsked(const MergeJob& job, const WriteOptions& write,
                           std::optional<int> builder, Profile& profile) {
   ShapeOptions options = job.request.shaping;
@@ -98,6 +119,7 @@ absl::Status ShapeAsAsked(const MergeJob& job, const WriteOptions& write,
   AFDO_ASSIGN_OR_RETURN(job.report.shaping, Shape(profile, options, write));
   std::ranges::copy(job.report.shaping.warnings,
                     std::back_inserter(job.report.warnings));
+  if (options.fit) WarnOfUnfitted(profile, options, write, job);
   AFDO_RETURN_IF_ERROR(CheckGates(job));
   if (!std::ranges::all_of(profile.functions, HasOnlyZeros) ||
       job.request.allow_empty)

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <bit>
 
 #include "absl/container/flat_hash_map.h"
@@ -15,6 +16,12 @@ namespace {
 // GCC 9 stops promoting calls between 2^45 and 2^50.
 constexpr int kMostGccBits = 45;
 constexpr int kMostClangBits = 32;
+
+// Of today's compilers, only Clang reads the legacy version.
+int MostBitsFor(Format format) {
+  return IsGcov(format) && format != Format::kGcovLegacy ? kMostGccBits
+                                                         : kMostClangBits;
+}
 
 constexpr Location kPackedBits = ~kBaseDiscriminatorMask;
 
@@ -133,12 +140,19 @@ absl::Status ShrinkCallCounts(Function& function) {
   return absl::OkStatus();
 }
 
+bool HasHugeCounts(const Profile& profile, Format format, int jobs) {
+  std::atomic<bool> found = false;
+  ForEachFunction(profile, jobs, [&](size_t index, int) {
+    if (!found &&
+        HighestBits(profile.functions[index]) >> MostBitsFor(format) != 0)
+      found = true;
+  });
+  return found;
+}
+
 void PlanScale(const Profile& profile, const FitTarget& target, int jobs,
                FitPlan& plan) {
-  // Of today's compilers, only Clang reads the legacy version.
-  const int most = IsGcov(target.format) && target.format != Format::kGcovLegacy
-                       ? kMostGccBits
-                       : kMostClangBits;
+  const int most = MostBitsFor(target.format);
   std::vector<Count> bits(profile.functions.size());
   ForEachFunction(profile, jobs, [&](size_t index, int) {
     bits[index] = HighestBits(profile.functions[index]);

@@ -53,6 +53,9 @@ absl::Status RaiseHeadCount(Function& function);
 bool HasLargeCallCounts(const Function& function);
 absl::Status ShrinkCallCounts(Function& function);
 
+// Stops at the first count that is too large to compute with.
+bool HasHugeCounts(const Profile& profile, Format format, int jobs);
+
 // Scales down a profile whose counts are too large to compute with.
 void PlanScale(const Profile& profile, const FitTarget& target, int jobs,
                FitPlan& plan);

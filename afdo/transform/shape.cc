@@ -9,6 +9,7 @@
 #include "afdo/formats/profile_io.h"
 #include "afdo/transform/fit.h"
 #include "afdo/transform/prune.h"
+#include "afdo/transform/unfitted.h"
 
 namespace afdo {
 namespace {
@@ -108,6 +109,8 @@ absl::StatusOr<ShapeReport> Shape(Profile& profile, const ShapeOptions& options,
     if (!options.fit || !status.ok()) return;
     FitPlan plan =
         PlanFit(profile, {write.format, options.gcc, ranks}, stage, jobs);
+    if (auto warning = DescribeJoinedFunctions(profile, plan))
+      report.warnings.push_back(*std::move(warning));
     status = ApplyFit(plan, profile, jobs);
     ListAdjustments(plan, profile.symbols, report.adjustments);
   };

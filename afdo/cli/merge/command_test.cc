@@ -14,13 +14,13 @@ using ::testing::StartsWith;
 class CommandTest : public SandboxTest {
  protected:
   CommandTest() {
-    Write("a", Gcov("f\n 1: 10 g:700\ng\n 1: 1", Format::kGcov2));
+    Write("a", Gcov("f head=1\n 1: 10 g:700\ng head=1\n 1: 1", Format::kGcov2));
     Write("b", Gcov("f\n 1: 20 g:200", Format::kGcov1));
   }
   NaiveProfile Out() const { return Load(Path("out")); }
   char VersionOfOut() const { return Read("out")[4]; }
 
-  const NaiveProfile sum_ = Outline("f\n 1: 30 g:900\ng\n 1: 1");
+  const NaiveProfile sum_ = Outline("f head=1\n 1: 30 g:900\ng head=1\n 1: 1");
 };
 
 TEST_F(CommandTest, MergesIntoTheNewestVersionAndReportsInOrder) {

@@ -237,7 +237,7 @@ TEST_F(LlvmCommandTest, ConvertsGccProfiles) {
                     HasSubstr("kept GCC's discriminator in 2 records")));
   EXPECT_EQ(Read("out"),
             "f:32:2\n 1: 1\n 1.2: 11 g:7\n 2: g:20\n  1: 20\ng:5:5\n 1: 5\n");
-  EXPECT_EQ(Warnings("--gcov_version 2 gcc"), "");
+  EXPECT_EQ(Warnings("--gcc 15 gcc"), "");
 }
 
 TEST_F(LlvmCommandTest, ConvertsToGccByBaseDiscriminator) {

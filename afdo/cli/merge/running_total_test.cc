@@ -24,6 +24,19 @@ TEST_F(RunningTotalTest, OneThatTheShellOpenedIsReadAsItIsUnderTheLock) {
             Outline("f\n 1: 24"));
 }
 
+TEST_F(RunningTotalTest, OneThatIsPipedInNeverUndoesAnotherJob) {
+  EXPECT_EQ(After("cp one total; for i in 1 2 3; do cat total | afdo_merge -o "
+                  "total - one; done"),
+            Outline("f\n 1: 4"));
+  // The other job ends after `cat`, and before the pipe's reader starts.
+  const std::string race =
+      "mkfifo go; { cat total; sleep 0.05; afdo_merge -o total total one; echo "
+      ">go; } | { read <go; rm go; afdo_merge -o total - ";
+  EXPECT_THAT(Run(race + "one; }"), IsRefusedWith("name it as an input"));
+  EXPECT_EQ(Load(Path("total")), Outline("f\n 1: 5"));
+  EXPECT_EQ(After(race + "total; }"), Outline("f\n 1: 11"));
+}
+
 TEST_F(RunningTotalTest, KeepsItsFormatUnlessAnOptionSaysOtherwise) {
   Write("total", Gcov("f\n 1: 1", Format::kGcov2));
   for (const char* options : {"", "--format=gcov"}) {
@@ -67,8 +80,12 @@ TEST_F(RunningTotalTest, OldCountsFadeTo1AndNewOnesBuildUp) {
 
 TEST_F(RunningTotalTest, IsNeverScaled) {
   Write("total", "f:3000000000:0\n 1: 3000000000\n");
-  After("cp total upload; afdo_merge -o total total upload");
+  EXPECT_EQ(Run("cp total upload; afdo_merge -q -o total total").err, "");
+  EXPECT_THAT(Run("afdo_merge -q -o total total upload").err,
+              ::testing::HasSubstr("a scaled copy: afdo_merge -o COPY total"));
   EXPECT_EQ(Read("total"), "f:6000000000:0\n 1: 6000000000\n");
+  EXPECT_THAT(Run("afdo_merge -o COPY total && afdo_show --check COPY"),
+              Succeeds());
 }
 
 // testdata/released/README.md says how these were made.

@@ -97,6 +97,44 @@ TEST_F(CheckTest, PassesWhatDoesNoHarm) {
       IsEmpty());
 }
 
+TEST_F(CheckTest, WithNoReleaseItVouchesOnlyForThoseThatTheProfileSuits) {
+  const auto verdict = [&](const char* outline, Format format) {
+    Exact(outline, format);
+    return Run("afdo_show --check exact 2>&1").out;
+  };
+  EXPECT_THAT(verdict("f head=5\n 1: 5", Format::kGcov2),
+              HasSubstr("no problems for GCC 12 to 15"));
+  EXPECT_THAT(verdict("f\n 1: 5", Format::kGcov2),
+              AllOf(HasSubstr("no problems for GCC 13 to 15"),
+                    HasSubstr("warning: GCC 12 scales")));
+  EXPECT_THAT(verdict("f\n 1: 5 g:60000", Format::kGcov1),
+              HasSubstr("no problems for GCC 7 to 10"));
+  EXPECT_THAT(verdict("f\n 1.1: 5", Format::kGcov1),
+              HasSubstr("1 problem for GCC 7 to 11: discriminators"));
+}
+
+TEST_F(CheckTest, AMergeSaysWhatItCouldNotFit) {
+  const auto warnings = [&](const std::string& bytes, const char* options) {
+    Write("in", bytes);
+    return Run(absl::StrCat("afdo_merge -q -o out in ", options)).err;
+  };
+  const std::string headless = Gcov("f\n 1.1: 5", Format::kGcov2);
+  EXPECT_THAT(warnings(headless, ""),
+              AllOf(HasSubstr("head count 0"), HasSubstr("last discriminator"),
+                    HasSubstr("--gcc N")));
+  EXPECT_EQ(Load(Path("out")), Outline("f\n 1.1: 5"));
+  for (const char* options : {"--gcc 12", "--gcc 13", "--verbatim"})
+    EXPECT_EQ(warnings(headless, options), "");
+  EXPECT_THAT(warnings(Gcov("f\n 1: 5 g:60000", Format::kGcov1), ""),
+              HasSubstr("GCC 11 can crash"));
+
+  const std::string twins = Gcov("f@a/t.c\n 1: 5\nf@b/t.c\n 1: 7");
+  EXPECT_THAT(warnings(twins, ""),
+              HasSubstr("the counts of f in a/t.c and in b/t.c were added"));
+  EXPECT_EQ(warnings(twins, "--path-prefix-map b=a"), "");
+  EXPECT_EQ(warnings(Gcov("f@a/t.c\n 1: 5\ng@b/t.c\n 1: 7"), ""), "");
+}
+
 TEST_F(CheckTest, FindsFaultsOfTheFile) {
   const NaiveProfile sound = Outline(kSound);
   EXPECT_THAT(Check(Gcov(kSound)), ElementsAre("stale-summary"));

@@ -60,7 +60,8 @@ absl::StatusOr<int> Report(const ShowFlags& flags, const Findings& findings,
 }
 
 absl::StatusOr<int> RunGates(const ShowFlags& flags,
-                             const LoadedProfile& loaded) {
+                             const LoadedProfile& loaded,
+                             const Console& console) {
   const SymbolTable& symbols = loaded.profile.symbols;
   Findings findings;
   if (!flags.binary.empty()) {
@@ -86,6 +87,8 @@ absl::StatusOr<int> RunGates(const ShowFlags& flags,
     }
     findings.verdict =
         CheckProfile(loaded, {flags.gcc, flags.jobs, flags.llvm});
+    for (const std::string& warning : findings.verdict->warnings)
+      console.Warning(warning);
     findings.repair = RepairCommand(flags, loaded.kind, *findings.verdict);
   }
   return Report(flags, findings, symbols);
@@ -229,7 +232,8 @@ absl::StatusOr<int> RunShow(const ShowFlags& flags, const Console& console) {
                   SymbolTable());
   }
   for (const std::string& warning : loaded->warnings) console.Warning(warning);
-  if (flags.check || !flags.binary.empty()) return RunGates(flags, *loaded);
+  if (flags.check || !flags.binary.empty())
+    return RunGates(flags, *loaded, console);
   AFDO_RETURN_IF_ERROR(Show(flags, *loaded));
   return 0;
 }
