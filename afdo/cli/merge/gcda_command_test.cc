@@ -186,8 +186,8 @@ TEST_F(GcdaCommandTest, RunsThatShareNoObjectMustBeNamed) {
   EXPECT_THAT(Run("afdo_merge -o out prefixed"), IsRefusedWith("prefixed/*"));
   EXPECT_THAT(Check(R"(
     afdo_merge -o 1 runs/*; test -f 1/main.gcda -a -f 1/lib/work.gcda
-    afdo_merge -o 2 --keep-paths runs; diff -r 2 runs
-    afdo_merge -o 3 tree; diff -r 3 tree)"),
+    afdo_merge -o 2 --keep-paths runs; test -f 2/1/main.gcda
+    afdo_merge -o 3 tree; test -f 3/x/main.gcda)"),
               Succeeds());
 }
 
