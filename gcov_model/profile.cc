@@ -65,6 +65,14 @@ void ForEachFunction(const Profile& profile, int jobs, Task visit) {
   }).IgnoreError();
 }
 
+bool AnyFunction(const Profile& profile, int jobs,
+                 absl::FunctionRef<bool(const Function&)> test) {
+  return !TryForEachFunction(profile, jobs, [&](size_t index, int) {
+            return test(profile.functions[index]) ? absl::CancelledError()
+                                                  : absl::OkStatus();
+          }).ok();
+}
+
 WideCount SampleCount(const Profile& profile) {
   WideCount samples = 0;
   for (const Function& function : profile.functions) {

@@ -49,6 +49,10 @@ void ForEachFunction(const Profile& profile, int jobs, Task visit);
 absl::Status TryForEachFunction(const Profile& profile, int jobs,
                                 FallibleTask visit);
 
+// Stops soon after it has found one.
+bool AnyFunction(const Profile& profile, int jobs,
+                 absl::FunctionRef<bool(const Function&)> test);
+
 // The sum of all position counts.
 WideCount SampleCount(const Profile& profile);
 

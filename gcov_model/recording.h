@@ -2,6 +2,7 @@
 #define GCOV_MODEL_RECORDING_H_
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -72,9 +73,22 @@ struct RecordingFacts {
   Count lost_samples = 0;
 };
 
+// What the kernel said of a file whose code was mapped. 0 is unknown.
+struct MappedFile {
+  uint64_t inode = 0;
+  uint64_t generation = 0;  // It tells apart the files that had one inode.
+  uint64_t first_time = 0;  // By perf's clock, which starts at boot.
+  // The offsets in the file between which all mappings lie.
+  uint64_t begin = 0;
+  uint64_t end = 0;
+};
+
+using MappedFiles = std::map<std::string, MappedFile>;  // By path.
+
 // The samples of one event.
 struct Recording : RecordingFacts {
   std::vector<RecordedBinary> binaries;  // Those that were hit.
+  MappedFiles files;
 };
 
 // Which samples to take from a recording.

@@ -184,7 +184,7 @@ void CheckFit(const LoadedProfile& loaded, const CheckOptions& options,
 }
 
 // With no release named, the verdict is for those that the profile suits.
-void CheckReleases(const LoadedProfile& loaded, Verdict& verdict) {
+void CheckReleases(const LoadedProfile& loaded, int jobs, Verdict& verdict) {
   const Format format = loaded.info.format;
   std::set<int> readers;
   for (int gcc = kOldestGcc; gcc <= kNewestGcc; ++gcc) {
@@ -192,7 +192,7 @@ void CheckReleases(const LoadedProfile& loaded, Verdict& verdict) {
   }
   std::set<int> suited = readers;
   for (const ReleaseHazard& found :
-       FindReleaseHazards(loaded.profile, format)) {
+       FindReleaseHazards(loaded.profile, format, jobs)) {
     if (found.first_gcc == *readers.begin() &&
         found.last_gcc == *readers.rbegin()) {
       verdict.problems.push_back(
@@ -262,7 +262,7 @@ void CheckSampled(const LoadedProfile& loaded, const CheckOptions& options,
   CheckLayout(loaded, options.gcc, verdict.problems);
   CheckCounts(loaded, options.jobs, verdict.problems);
   CheckFit(loaded, options, verdict.problems);
-  if (!options.gcc) CheckReleases(loaded, verdict);
+  if (!options.gcc) CheckReleases(loaded, options.jobs, verdict);
 }
 
 }  // namespace afdo

@@ -93,7 +93,8 @@ void WarnOfUnfitted(const Profile& profile, const ShapeOptions& options,
                     const WriteOptions& write, const MergeJob& job) {
   std::vector<std::string>& warnings = job.report.warnings;
   if (!options.gcc) {
-    for (const ReleaseHazard& found : FindReleaseHazards(profile, write.format))
+    for (const ReleaseHazard& found :
+         FindReleaseHazards(profile, write.format, write.jobs))
       warnings.push_back(absl::StrCat(
           found.consequence(),
           "; name your release with --gcc N to have that repaired"));

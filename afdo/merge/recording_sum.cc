@@ -6,7 +6,6 @@
 #include "absl/strings/str_format.h"
 #include "afdo/base/printable.h"
 #include "afdo/base/status_macros.h"
-#include "afdo/formats/perf/perf_format.h"
 #include "afdo/formats/profile_io.h"
 
 namespace afdo {
@@ -25,20 +24,6 @@ Count SizeOf(const Hits& hits, bool has_branch_stacks) {
       size += samples.period;
   }
   return Saturate(size);
-}
-
-// Text says nothing of the files that ran.
-absl::StatusOr<Recording> ReadWithProvenance(Source& source,
-                                             const SampleChoice& choice,
-                                             Provenance& provenance) {
-  if (source.format() != Format::kPerfData) return source.ReadRecording(choice);
-  absl::StatusOr<Recording> recording;
-  AFDO_RETURN_IF_ERROR(source.Read([&](Input& input) {
-    recording = ReadPerfDataAndFiles(input, choice, provenance.files);
-    return recording.status();
-  }));
-  provenance.written = TimeWritten(source.path());
-  return recording;
 }
 
 std::string DescribeSamples(const InputReport& input) {
@@ -81,13 +66,15 @@ absl::Status RecordingSum::Open() {
 absl::StatusOr<Attribution> RecordingSum::Read(size_t index, Source& source) {
   if (inputs_[index].held) return *std::exchange(inputs_[index].held, {});
   Recording recording;
-  Provenance provenance;
   AFDO_RETURN_IF_ERROR(WithThreadPool(options_.jobs, [&] {
-    AFDO_ASSIGN_OR_RETURN(
-        recording,
-        ReadWithProvenance(source, options_.recordings.choice, provenance));
+    AFDO_ASSIGN_OR_RETURN(recording,
+                          source.ReadRecording(options_.recordings.choice));
     return absl::OkStatus();
   }));
+  // Text names no files, and may have been written long after they ran.
+  Provenance provenance = {std::move(recording.files)};
+  if (!provenance.files.empty())
+    provenance.written = TimeWritten(source.path());
   const auto named = [&](const absl::Status& cause) {
     return absl::Status(cause.code(), absl::StrCat(NameOfInput(source.path()),
                                                    ": ", cause.message()));

@@ -5,7 +5,6 @@ afdo_library(
     visibility = ["//afdo:symbolize_users"],
     deps = [
         "//afdo/binary",
-        "//afdo/formats/perf",
         "//gcov_model",
     ],
 )

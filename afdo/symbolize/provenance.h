@@ -6,7 +6,7 @@
 
 #include "absl/time/time.h"
 #include "afdo/binary/elf_file.h"
-#include "afdo/formats/perf/mapped_file.h"
+#include "gcov_model/recording.h"
 
 namespace afdo {
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <atomic>
 #include <bit>
 
 #include "absl/container/flat_hash_map.h"
@@ -141,13 +140,9 @@ absl::Status ShrinkCallCounts(Function& function) {
 }
 
 bool HasHugeCounts(const Profile& profile, Format format, int jobs) {
-  std::atomic<bool> found = false;
-  ForEachFunction(profile, jobs, [&](size_t index, int) {
-    if (!found &&
-        HighestBits(profile.functions[index]) >> MostBitsFor(format) != 0)
-      found = true;
+  return AnyFunction(profile, jobs, [&](const Function& function) {
+    return HighestBits(function) >> MostBitsFor(format) != 0;
   });
-  return found;
 }
 
 void PlanScale(const Profile& profile, const FitTarget& target, int jobs,

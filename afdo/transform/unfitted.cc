@@ -9,7 +9,7 @@
 namespace afdo {
 
 std::vector<ReleaseHazard> FindReleaseHazards(const Profile& profile,
-                                              Format format) {
+                                              Format format, int jobs) {
   std::vector<ReleaseHazard> found;
   for (const HazardFacts& row : AllHazards()) {
     if (row.afflicts == nullptr || row.applies({format})) continue;
@@ -18,8 +18,7 @@ std::vector<ReleaseHazard> FindReleaseHazards(const Profile& profile,
       if (FormatForGcc(gcc) == format && row.applies({format, gcc}))
         releases.push_back(gcc);
     }
-    if (!releases.empty() &&
-        std::ranges::any_of(profile.functions, row.afflicts))
+    if (!releases.empty() && AnyFunction(profile, jobs, row.afflicts))
       found.push_back({row.hazard, releases.front(), releases.back()});
   }
   return found;
@@ -53,8 +52,7 @@ std::optional<std::string> DescribeJoinedFunctions(const Profile& profile,
       "the counts of ", first[0][0], " in ", first[0][2], " and in ",
       first[1][2],
       " were added, like those of any other such pair, since GCC 16 tells "
-      "files "
-      "apart only by base name; if they are one source file, say so with "
+      "files apart only by base name; if they are one source file, say so with "
       "--path-prefix-map, and otherwise rename one of the files");
 }
 

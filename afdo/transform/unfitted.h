@@ -23,7 +23,7 @@ struct ReleaseHazard {
 // Those that the profile has for any GCC that reads `format`. Each search stops
 // at its first finding.
 std::vector<ReleaseHazard> FindReleaseHazards(const Profile& profile,
-                                              Format format);
+                                              Format format, int jobs);
 
 // A warning if the plan makes one function of two from different files.
 std::optional<std::string> DescribeJoinedFunctions(const Profile& profile,

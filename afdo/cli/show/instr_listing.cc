@@ -47,7 +47,8 @@ class InstrListing {
 
   absl::StatusOr<std::vector<const instr::Record*>> Select() const {
     const ShowFlags& flags = subject_.flags;
-    std::vector<const instr::Record*> records = instr::SortedRecords(profile_);
+    std::vector<const instr::Record*> records =
+        instr::SortedRecords(profile_, flags.jobs);
     if (flags.all) return records;
     std::erase_if(records, [&](const instr::Record* record) {
       return !instr::Matches(flags.functions, profile_.NameOf(*record));

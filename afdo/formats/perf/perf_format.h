@@ -2,7 +2,6 @@
 #define AFDO_FORMATS_PERF_PERF_FORMAT_H_
 
 #include "absl/status/statusor.h"
-#include "afdo/formats/perf/mapped_file.h"
 #include "afdo/io/input.h"
 #include "gcov_model/recording.h"
 
@@ -14,9 +13,6 @@ namespace afdo {
 bool IsPerfData(absl::string_view start);
 absl::StatusOr<Recording> ReadPerfData(Input& input,
                                        const SampleChoice& choice);
-absl::StatusOr<Recording> ReadPerfDataAndFiles(Input& input,
-                                               const SampleChoice& choice,
-                                               MappedFiles& files);
 
 // create_gcov's text: the lists of FIRST-LAST:COUNT, ADDRESS:COUNT and
 // SOURCE->TARGET:COUNT, each after its length. Offsets are hexadecimal.

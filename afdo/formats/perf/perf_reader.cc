@@ -89,8 +89,8 @@ class Expander {
 // Finds the parts of a recording.
 class Reader {
  public:
-  Reader(Input& input, const SampleChoice& choice, MappedFiles& files)
-      : input_(input), records_(choice, files) {}
+  Reader(Input& input, const SampleChoice& choice)
+      : input_(input), records_(choice) {}
 
   absl::StatusOr<Recording> Read() && {
     if (!input_.Fill(kPipeHeaderSize)) return input_.Truncated("the header");
@@ -297,16 +297,9 @@ bool IsPerfData(absl::string_view start) {
 
 absl::StatusOr<Recording> ReadPerfData(Input& input,
                                        const SampleChoice& choice) {
-  MappedFiles files;
-  return ReadPerfDataAndFiles(input, choice, files);
-}
-
-absl::StatusOr<Recording> ReadPerfDataAndFiles(Input& input,
-                                               const SampleChoice& choice,
-                                               MappedFiles& files) {
   absl::StatusOr<Recording> recording;
   AFDO_RETURN_IF_ERROR(WithThreadPool(1, [&] {
-    recording = perf::Reader(input, choice, files).Read();
+    recording = perf::Reader(input, choice).Read();
     return recording.status();
   }));
   return recording;

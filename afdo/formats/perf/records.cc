@@ -317,6 +317,7 @@ absl::StatusOr<Recording> Records::Finish(const std::set<uint32_t>& commands,
     recording.samples += event.samples;
     recording.has_branch_stacks |= event.saw_ranges;
   }
+  recording.files = std::move(files_);
   recording.lost_samples = std::max(lost_records_, lost_samples_);
   std::vector<RecordedBinary>& binaries = recording.binaries;
   binaries = std::move(binaries_).Finish();

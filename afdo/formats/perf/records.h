@@ -12,9 +12,9 @@
 #include "afdo/formats/perf/batch.h"
 #include "afdo/formats/perf/binaries.h"
 #include "afdo/formats/perf/events.h"
-#include "afdo/formats/perf/mapped_file.h"
 #include "afdo/formats/perf/tally.h"
 #include "afdo/io/byte_cursor.h"
+#include "gcov_model/recording.h"
 
 namespace afdo::perf {
 
@@ -36,8 +36,7 @@ enum Feature : uint64_t { kBuildIds = 2, kEventNames = 12, kDirectory = 24 };
 // Gives meaning to a recording's parts. Errors have only the cause.
 class Records {
  public:
-  Records(const SampleChoice& choice, MappedFiles& files)
-      : choice_(choice), files_(files) {}
+  explicit Records(const SampleChoice& choice) : choice_(choice) {}
 
   // `ids` are the numbers by which records name it.
   absl::Status AddEvent(absl::string_view attributes, absl::string_view ids);
@@ -63,7 +62,7 @@ class Records {
   void AddEventNames(ByteCursor& in);
 
   const SampleChoice& choice_;
-  MappedFiles& files_;
+  MappedFiles files_;
   std::vector<Event> events_;
   absl::flat_hash_map<uint64_t, uint16_t> events_by_id_;
   Binaries binaries_;
