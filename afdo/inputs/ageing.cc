@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
@@ -16,6 +17,19 @@ namespace {
 constexpr int64_t kSecondsPerDay = 24 * 60 * 60;
 
 constexpr absl::CivilSecond kEpoch;
+
+// The last bit of std::exp2 differs between processors, so this sums the series
+// with operations that round alike on all of them.
+double PowerOfHalf(double exponent) {
+  constexpr int kUnderflow = 2000;
+  constexpr int kTerms = 16;
+  if (exponent >= kUnderflow) return 0;
+  const double whole = std::round(exponent);
+  const double x = (whole - exponent) * std::numbers::ln2;
+  double sum = 1;
+  for (int term = kTerms; term > 0; --term) sum = 1 + sum * x / term;
+  return std::ldexp(sum, -static_cast<int>(whole));
+}
 
 // A tree is as new as its newest .gcda file: writing to one does not touch
 // the directory.
@@ -89,7 +103,7 @@ absl::Status ApplyAgeing(const AgeingOptions& options, InputSet& inputs) {
       input->left_out =
           absl::StrCat("it is ", age, " days older than ", reference);
     } else if (options.half_life_days) {
-      input->freshness = std::max(std::exp2(-age / *options.half_life_days),
+      input->freshness = std::max(PowerOfHalf(age / *options.half_life_days),
                                   std::numeric_limits<double>::min());
     }
   }

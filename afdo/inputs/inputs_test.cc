@@ -100,6 +100,12 @@ TEST(ApplyAgeing, CountsBackFromTheNewestInputInUse) {
   EXPECT_TRUE(inputs[2].used());
   EXPECT_EQ(inputs[3].left_out, "it is 15 days older than the newest input");
 
+  inputs = {{"2020-01-04"}, {"2020-01-01"}};
+  ASSERT_OK(ApplyAgeing({.half_life_days = 10}, set));
+  EXPECT_DOUBLE_EQ(inputs[1].freshness, 0.81225239635623552);
+  ASSERT_OK(ApplyAgeing({.half_life_days = 1e-300}, set));
+  EXPECT_EQ(inputs[1].freshness, std::numeric_limits<double>::min());
+
   inputs = {{"undated.gcov"}};
   EXPECT_THAT(ApplyAgeing({.max_age_days = 1}, set),
               FailsWith("undated.gcov: no date"));
