@@ -1,19 +1,25 @@
 """How the project's libraries, programs and tests are compiled."""
 
+load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
+
 LANGUAGE_FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Wno-missing-field-initializers"]
 
 # GCC 12 reports false overlaps and uninitialized reads inside libstdc++.
 _COPTS = LANGUAGE_FLAGS + ["-Wno-restrict", "-Wno-maybe-uninitialized"] + select({
     "@afdo_merge//tools:warnings_are_errors": ["-Werror"],
     "//conditions:default": [],
+}) + select({
+    # A fused multiply-add rounds once where x86-64 rounds twice, which would change outputs.
+    "@afdo_merge//tools:x86_64": [],
+    "//conditions:default": ["-ffp-contract=off"],
 })
 
 def afdo_library(name, deps = [], **kwargs):
     """The package's sources, apart from tests and programs, as one library."""
-    native.cc_library(
+    cc_library(
         name = name,
-        srcs = kwargs.pop("srcs", native.glob(["*.cc"], exclude = ["*_test.cc", "*_main.cc"])),
-        hdrs = kwargs.pop("hdrs", native.glob(["*.h"])),
+        srcs = kwargs.pop("srcs", native.glob(["*.cc"], exclude = ["*_test.cc", "*_main.cc"], allow_empty = True)),
+        hdrs = kwargs.pop("hdrs", native.glob(["*.h"], allow_empty = True)),
         copts = _COPTS,
         linkstatic = True,
         deps = deps + ["@afdo_merge//third_party:absl"],
@@ -22,7 +28,7 @@ def afdo_library(name, deps = [], **kwargs):
 
 def afdo_program(name, **kwargs):
     """A self-contained program: loading shared libraries would double a small merge's time."""
-    native.cc_binary(
+    cc_binary(
         name = name,
         copts = _COPTS,
         linkopts = select({
@@ -32,22 +38,25 @@ def afdo_program(name, **kwargs):
         **kwargs
     )
 
-def afdo_tests(name, deps, **kwargs):
+def afdo_tests(name, deps, tags = [], not_emulated = [], **kwargs):
     """One test for each of the package's *_test.cc files, and a suite of them.
 
     Args:
       name: the suite.
       deps: what the tests use, besides //afdo/testing.
+      tags: of all the tests.
+      not_emulated: the files that cannot run under qemu-user.
       **kwargs: passed to each cc_test.
     """
-    sources = kwargs.pop("srcs", native.glob(["*_test.cc"]))
+    sources = kwargs.pop("srcs", native.glob(["*_test.cc"], allow_empty = True))
     for source in sources:
-        native.cc_test(
+        cc_test(
             name = source[:-len(".cc")],
             srcs = [source],
             # Test bodies gain nothing from the optimizer, and compile 3x faster.
             copts = _COPTS + ["-O0", "-U_FORTIFY_SOURCE"],
             deps = deps + ["@afdo_merge//afdo/testing"],
+            tags = tags + (["no-emulator"] if source in not_emulated else []),
             **kwargs
         )
     native.test_suite(name = name, tests = [source[:-len(".cc")] for source in sources])

@@ -2,12 +2,20 @@
 # Installs what is missing, and nothing when all is there. Sourced by ./run.
 
 readonly TOOL_CACHE=${AFDO_TOOL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/afdo_merge}
+readonly ARM_SYSROOT=$TOOL_CACHE/aarch64
 
+# The libraries that are linked into the programs. The Arm sysroot and the
+# packages' licences follow from this list; NOTICE.md needs a row for each.
+readonly LIBRARY_PACKAGES=(
+  libabsl-dev libbz2-dev libc6-dev libcapstone-dev libdw-dev libelf-dev libiberty-dev
+  liblzma-dev libprotozero-dev libre2-dev libssl-dev libstdc++6 libxxhash-dev libzstd-dev
+  nlohmann-json3-dev zlib1g-dev
+)
+# What the programs embed as text, which is the same for every processor.
+readonly EMBEDDED_PACKAGES=(node-d3)
+readonly GTEST_PACKAGES=(libgmock-dev libgtest-dev)
 readonly BUILD_PACKAGES=(
-  g++ pkg-config bazel-skylib libabsl-dev libelf-dev libgmock-dev libgtest-dev
-  libre2-dev libssl-dev libzstd-dev nlohmann-json3-dev zlib1g-dev
-  libiberty-dev liblzma-dev libprotozero-dev libxxhash-dev node-d3
-  libbz2-dev libcapstone-dev libdw-dev
+  g++ pkg-config bazel-skylib "${LIBRARY_PACKAGES[@]}" "${EMBEDDED_PACKAGES[@]}" "${GTEST_PACKAGES[@]}"
 )
 readonly TEST_PACKAGES=(acl chromium clang gzip libclang-rt-dev linux-perf lld llvm strace xz-utils zstd)
 readonly LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)
@@ -69,6 +77,35 @@ need_build_tools() {
 need_test_tools() {
   need_build_tools
   need_packages "${TEST_PACKAGES[@]}"
+}
+
+# Unpacks Debian's arm64 libraries into $ARM_SYSROOT. apt gets a state of its
+# own, so this needs no root, and the machine's packages stay as they are.
+need_arm_tools() {
+  need_packages g++-aarch64-linux-gnu
+  has apt-get || die "the Arm libraries come from Debian, so this needs apt-get"
+  local gcc packages state=$ARM_SYSROOT/apt deb
+  gcc=$(aarch64-linux-gnu-g++ -dumpversion)
+  packages=("${LIBRARY_PACKAGES[@]}" "${GTEST_PACKAGES[@]}" "libstdc++-$gcc-dev")
+  # Security updates reach the sysroot when they have reached the machine.
+  local wanted
+  wanted=$(dpkg-query -W "${packages[@]}")
+  [[ -e $ARM_SYSROOT/.complete && $(<"$ARM_SYSROOT/.complete") == "$wanted" ]] && return
+
+  say "unpacking the Arm libraries into $ARM_SYSROOT"
+  rm -rf "$ARM_SYSROOT"
+  mkdir -p "$state"/{lists,archives}/partial
+  touch "$state/status"
+  local apt=(apt-get -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+    -o "Dir::State=$state" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state")
+  "${apt[@]}" update >&2 </dev/null
+  "${apt[@]}" install -y --download-only --no-install-recommends "${packages[@]}" >&2 </dev/null
+  for deb in "$state"/archives/*.deb; do
+    dpkg-deb --extract "$deb" "$ARM_SYSROOT"
+    dpkg-deb --show "$deb" >>"$ARM_SYSROOT/VERSIONS"
+  done
+  rm -rf "$state"
+  echo "$wanted" >"$ARM_SYSROOT/.complete"
 }
 
 need_lint_tools() {

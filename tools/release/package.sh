@@ -1,33 +1,40 @@
 # shellcheck shell=bash
 # Installs and packages the built programs. Sourced by ./run.
 
-# The Debian packages whose code is linked into the programs.
-readonly LINKED_PACKAGES=(
-  libabsl-dev libc6-dev libelf-dev libre2-dev libssl-dev libstdc++6 libzstd-dev
-  libiberty-dev liblzma-dev libprotozero-dev libxxhash-dev nlohmann-json3-dev node-d3 zlib1g-dev
-  libbz2-dev libcapstone-dev libdw-dev
-)
-
-# install_into PREFIX
+# install_into PREFIX PROGRAMS_DIRECTORY STRIP_PROGRAM
 install_into() {
   local main program share=$1/share
   mkdir -p "$share"/{man/man1,bash-completion/completions,zsh/site-functions,doc/afdo-merge}
   for main in "$ROOT"/afdo/cli/*_main.cc; do
     program=afdo_$(basename "$main" _main.cc)
-    install -D -s "$ROOT/bazel-bin/afdo/cli/$program" "$1/bin/$program"
-    "$1/bin/$program" --generate man | gzip -9n >"$share/man/man1/$program.1.gz"
-    "$1/bin/$program" --generate bash >"$share/bash-completion/completions/$program"
-    "$1/bin/$program" --generate zsh >"$share/zsh/site-functions/_$program"
+    install -D -s "--strip-program=$3" "$2/$program" "$1/bin/$program"
+    # The installed program may be for another processor.
+    "$PROGRAMS/$program" --generate man | gzip -9n >"$share/man/man1/$program.1.gz"
+    "$PROGRAMS/$program" --generate bash >"$share/bash-completion/completions/$program"
+    "$PROGRAMS/$program" --generate zsh >"$share/zsh/site-functions/_$program"
   done
   install -m 644 -t "$share/doc/afdo-merge" "$ROOT"/{README.md,CHANGELOG.md,LICENSE,NOTICE.md}
   install -D -m 644 -t "$share/doc/afdo-merge/docs" "$ROOT"/docs/*.{md,png}
 }
 
-# package_into DIRECTORY: writes a tarball and a .deb, with the same bytes for
-# the same commit and system libraries.
+# copy_licences DIRECTORY SYSTEM_ROOT PACKAGE...
+copy_licences() {
+  local package
+  for package in "${@:3}"; do
+    install -D -m 644 "$2/usr/share/doc/$package/copyright" "$1/$package"
+    if [[ $2 == "$ARM_SYSROOT" ]]; then
+      grep "^$package"$'\t' "$ARM_SYSROOT/VERSIONS"
+    else
+      dpkg-query -W "$package"
+    fi >>"$1/VERSIONS"
+  done
+}
+
+# package_into DIRECTORY native|cross: writes a tarball and a .deb, with the
+# same bytes for the same commit and system libraries.
 package_into() (
   umask 022
-  local stage version name package docs architecture
+  local stage version name docs machine architecture system
   stage=$(mktemp -d)
   trap 'rm -rf "$stage"' EXIT
   chmod 755 "$stage"
@@ -35,23 +42,26 @@ package_into() (
   SOURCE_DATE_EPOCH=${SOURCE_DATE_EPOCH:-$(git -C "$ROOT" log -1 --format=%ct)}
   export SOURCE_DATE_EPOCH
 
-  install_into "$stage/usr"
+  if [[ $2 == cross ]]; then
+    machine=aarch64 architecture=arm64 system=$ARM_SYSROOT
+    install_into "$stage/usr" "$ARM_PROGRAMS" aarch64-linux-gnu-strip
+  else
+    machine=$(uname -m) architecture=$(dpkg --print-architecture) system=
+    install_into "$stage/usr" "$PROGRAMS" strip
+  fi
   docs=$stage/usr/share/doc/afdo-merge
-  for package in "${LINKED_PACKAGES[@]}"; do
-    install -D -m 644 "/usr/share/doc/$package/copyright" "$docs/licenses/$package"
-  done
-  install -m 644 -t "$docs/licenses" /usr/share/common-licenses/{GPL-2,GPL-3,LGPL-2.1,LGPL-3}
-  dpkg-query -W "${LINKED_PACKAGES[@]}" >"$docs/licenses/VERSIONS"
+  copy_licences "$docs/licenses" "$system" "${LIBRARY_PACKAGES[@]}"
+  copy_licences "$docs/licenses" "" "${EMBEDDED_PACKAGES[@]}"
+  install -m 644 -t "$docs/licenses" /usr/share/common-licenses/{Apache-2.0,GPL-2,GPL-3,LGPL-2,LGPL-2.1,LGPL-3}
   cp "$ROOT/NOTICE.md" "$docs/copyright"
 
-  version=$("$stage/usr/bin/afdo_merge" --version | cut -d' ' -f2)
-  name=afdo_merge-$version-linux-$(uname -m)
+  version=$("$PROGRAMS/afdo_merge" --version | cut -d' ' -f2)
+  name=afdo_merge-$version-linux-$machine
   tar -C "$stage" --sort=name --owner=0 --group=0 --numeric-owner --mtime="@$SOURCE_DATE_EPOCH" \
     --transform="s,^usr,$name," -c usr | gzip -9n >"$1/$name.tar.gz"
   say "wrote $1/$name.tar.gz"
 
   mv "$stage"/usr/share/zsh/{site-functions,vendor-completions}
-  architecture=$(dpkg --print-architecture)
   mkdir "$stage/DEBIAN"
   cat >"$stage/DEBIAN/control" <<END
 Package: afdo-merge

@@ -17,5 +17,10 @@ afdo_tests(
         "//testdata",
         "//tools/fuzz:corpus/gcda/stream",
     ],
+    # The emulator's own system calls and addresses would be traced and limited.
+    not_emulated = [
+        "interruption_test.cc",
+        "limits_test.cc",
+    ],
     deps = ["//:gcov_model"],
 )
