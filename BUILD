@@ -1,3 +1,5 @@
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
 exports_files([
     ".clang-tidy",
     "README.md",

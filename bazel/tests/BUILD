@@ -44,6 +44,41 @@ filegroup(
     ]
 ]
 
+# Each has more inputs than fan_in, and would differ or fail if it were sharded.
+[
+    afdo_profile(
+        name = name + suffix,
+        srcs = [
+            first,
+            second,
+        ],
+        fan_in = 2,
+        normalize = normalize,
+        programs = programs,
+        weights = {first: "0.3"},
+    )
+    for name, first, second, programs in [
+        ("instrumented", "//testdata:runs", "//testdata:instr/clang19/pgo/abc.profdata", []),
+        (
+            "recorded",
+            ":recordings",
+            "//testdata:recorded/collatz.data",
+            ["//testdata:recorded/collatz"],
+        ),
+    ]
+    for suffix, normalize in [
+        ("", False),
+        ("_blend", True),
+    ]
+]
+
+genrule(
+    name = "recordings",
+    srcs = ["//testdata:recorded/collatz.data"],
+    outs = ["run%d.data" % i for i in range(3)],
+    cmd = "for out in $(OUTS); do cp $< $$out; done",
+)
+
 afdo_overlap_test(
     name = "overlap_test",
     baseline = "//testdata:a.gcov",
@@ -67,8 +102,13 @@ afdo_tests(
         ":blended",
         ":drifted",
         ":field",
+        ":instrumented",
+        ":instrumented_blend",
+        ":recorded",
+        ":recorded_blend",
         ":weighted",
         "//afdo/cli:afdo_merge",
+        "//testdata",
     ],
     tags = ["rules"],
     deps = [],
