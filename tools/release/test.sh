@@ -156,12 +156,12 @@ END
 # compilations BAZEL_COMMAND...: lists those that the rules depend on.
 compilations() { "$@" aquery 'mnemonic(CppCompile,deps(//profiles/...))'; }
 
-echo "== A module that takes the tarball's programs, in $("$AFDO_NEWEST_BAZEL" --version 2>/dev/null)"
+echo "== A module that takes the tarball's programs, in Bazel 9"
 enter_workspace module
 rm WORKSPACE
 "$root/tools/release/stand_in_modules.sh" "$AFDO_NEWEST_BAZEL-real" "$scratch/stand_ins" >.bazelrc
 # It runs no server, and with the stand-ins it could compile nothing.
-check_rules env -u JAVA_HOME "$AFDO_NEWEST_BAZEL" "--output_user_root=$scratch/newest" \
+check_rules env -u JAVA_HOME "$AFDO_NEWEST_BAZEL" "--output_base=$scratch/newest" \
   "--server_javabase=${AFDO_NEWEST_BAZEL%/bin/*}/lib/jvm"
 
 echo "== A WORKSPACE that takes the tarball's programs"
