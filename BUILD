@@ -2,6 +2,8 @@ load("@rules_cc//cc:defs.bzl", "cc_library")
 
 exports_files([
     ".clang-tidy",
+    "CHANGELOG.md",
+    "NOTICE.md",
     "README.md",
 ])
 

@@ -7,9 +7,9 @@ readonly ARM_SYSROOT=$TOOL_CACHE/aarch64
 # The libraries that are linked into the programs. The Arm sysroot and the
 # packages' licences follow from this list; NOTICE.md needs a row for each.
 readonly LIBRARY_PACKAGES=(
-  libabsl-dev libbz2-dev libc6-dev libcapstone-dev libdw-dev libelf-dev libiberty-dev
-  liblzma-dev libprotozero-dev libre2-dev libssl-dev libstdc++6 libxxhash-dev libzstd-dev
-  nlohmann-json3-dev zlib1g-dev
+  libabsl-dev libbz2-dev libc6-dev libcapstone-dev libdeflate-dev libdw-dev libelf-dev
+  libiberty-dev liblzma-dev libprotozero-dev libre2-dev libssl-dev libstdc++6 libxxhash-dev
+  libzstd-dev nlohmann-json3-dev zlib1g-dev
 )
 # What the programs embed as text, which is the same for every processor.
 readonly EMBEDDED_PACKAGES=(node-d3)

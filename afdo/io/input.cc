@@ -83,8 +83,14 @@ Input Input::FromDescriptor(std::string name, FileDescriptor file,
   if (!input.Fill(4)) return input;
   if (const Compression compression = CompressionOfContent(input.window_);
       compression != Compression::kNone) {
+    // Smaller pieces are for a look at the start.
+    const uint64_t ready =
+        piece_size < kPieceSize
+            ? 0
+            : input.remaining().value_or(input.window_.size()) -
+                  input.window_.size();
     input.source_ =
-        Decompress(compression, input.window_, std::move(input.source_));
+        Decompress(compression, input.window_, std::move(input.source_), ready);
     input.window_ = {};
     input.end_offset_ = 0;
     input.size_.reset();
@@ -118,7 +124,8 @@ bool Input::Refill(size_t size) {
         filled == kMaxWindow
             ? absl::ResourceExhaustedError(
                   "more than 4 GiB would have to be held at once")
-            : source_->Read(absl::MakeSpan(buffer_).subspan(filled));
+            : source_->Read(absl::MakeSpan(buffer_).subspan(
+                  filled, std::max(size - filled, piece_size_)));
     if (!count.ok()) read_error_ = Error(end_offset_, count.status().message());
     if (count.value_or(0) == 0) source_ = nullptr;
     filled += count.value_or(0);

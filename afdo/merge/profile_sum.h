@@ -4,12 +4,11 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
-#include <deque>
+#include <memory>
 #include <mutex>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "afdo/base/parallel.h"
 #include "gcov_model/function.h"
 #include "gcov_model/profile.h"
 #include "gcov_model/record_union.h"
@@ -59,9 +58,11 @@ class ProfileSum {
 
  private:
   struct LockedSum {
-    Spinning<std::mutex> mutex;
+    std::mutex mutex;
     FunctionSum sum;
   };
+  static constexpr size_t kBlockSize = 64;
+  using Block = std::array<LockedSum, kBlockSize>;
   using Entry = std::atomic<LockedSum*>;
 
   LockedSum* Find(SymbolId symbol) const;
@@ -72,9 +73,10 @@ class ProfileSum {
   // moving, part N has the symbols of N bits.
   std::array<std::atomic<Entry*>, Record::kSymbolBits + 1> parts_ = {};
 
-  alignas(64) Spinning<std::mutex> mutex_;  // For adding to these.
+  alignas(64) std::mutex mutex_;  // For adding to these.
   std::vector<std::vector<Entry>> entries_;
-  std::deque<LockedSum> sums_;
+  std::vector<std::unique_ptr<Block>> blocks_;
+  size_t size_ = 0;
 };
 
 }  // namespace afdo

@@ -20,11 +20,17 @@ class StringTableReader {
                     const std::vector<FileId>* files)
       : cursor_(cursor), input_(cursor.input()), unit_(unit), files_(files) {}
 
-  absl::StatusOr<std::vector<uint32_t>> Read(absl::string_view entries,
-                                             Intern intern) {
+  absl::StatusOr<std::vector<uint32_t>> Read(
+      absl::string_view entries, Intern intern,
+      SymbolTable* to_reserve = nullptr) {
     const size_t index_size = files_ != nullptr ? 4 : 0;
     const uint32_t count = cursor_.EntryCount(4 + index_size, entries);
     AFDO_RETURN_IF_ERROR(cursor_.status());
+    // Only a file of known size has had its count checked.
+    if (to_reserve != nullptr && input_.remaining()) to_reserve->Reserve(count);
+    // Those of a large file are large enough to share among threads.
+    const size_t batch_size =
+        std::min<uint64_t>(input_.remaining().value_or(0) / 64, 4 << 20);
     std::vector<uint32_t> ids;
     const auto flush = [&] {
       ids.resize(ids.size() + batch_.size());
@@ -32,7 +38,9 @@ class StringTableReader {
       batch_.clear();
     };
     const auto fill = [&](size_t size) {
-      if (input_.window().size() < size) flush();
+      if (input_.window().size() >= size) return true;
+      flush();
+      input_.Fill(batch_size);
       return input_.Fill(size);
     };
     for (uint32_t i = 0; i < count; ++i) {
@@ -105,8 +113,9 @@ absl::StatusOr<std::vector<SymbolId>> ReadNames(WordCursor& cursor,
                          }));
   }
   StringTableReader reader(cursor, unit, has_files ? &files : nullptr);
-  absl::StatusOr<std::vector<SymbolId>> result =
-      reader.Read("names", [&](absl::Span<Name> names, SymbolId* ids) {
+  absl::StatusOr<std::vector<SymbolId>> result = reader.Read(
+      "names",
+      [&](absl::Span<Name> names, SymbolId* ids) {
         if (symbols == nullptr) return;
         if (has_files && !target.keep_local_suffixes) {
           for (Name& name : names) {
@@ -116,8 +125,9 @@ absl::StatusOr<std::vector<SymbolId>> ReadNames(WordCursor& cursor,
                 WithoutLocalSuffix(name.text, symbols->LockedPath(name.scope));
           }
         }
-        symbols->Intern(names, ids);
-      });
+        symbols->Intern(names, ids, target.jobs);
+      },
+      symbols);
   target.info.empty_file_name = symbols != nullptr && reader.saw_empty_file();
   return result;
 }

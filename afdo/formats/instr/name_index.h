@@ -9,7 +9,6 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
-#include "afdo/base/parallel.h"
 #include "gcov_model/instr/profile.h"
 
 namespace afdo::instr {
@@ -22,7 +21,8 @@ class NameIndex {
 
   void Intern(absl::Span<const Name> names, uint32_t* ids, uint64_t* hashes);
 
-  // The ids of the names in some chunks. An error gives only the cause.
+  // The ids of the names in some chunks, in any order. An error gives only the
+  // cause.
   absl::StatusOr<std::vector<uint32_t>> InternChunks(absl::string_view bytes);
 
   absl::flat_hash_map<uint64_t, uint32_t> ByHash(
@@ -39,7 +39,7 @@ class NameIndex {
 
   Names& names_;
   const int jobs_;
-  Spinning<std::mutex> mutex_;  // For the hashes and the chunks.
+  std::mutex mutex_;  // For the hashes and the chunks.
   // By a hash of their bytes. A chunk is an object file's names, so programs
   // that share a library share its chunks.
   absl::flat_hash_map<size_t, std::vector<uint32_t>> chunks_;

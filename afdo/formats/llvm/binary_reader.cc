@@ -59,7 +59,8 @@ class BinaryReader {
       AFDO_ASSIGN_OR_RETURN(const size_t root,
                             ReadFunction(section, in, piece));
       has_first_name |= root == 0;
-      bodies += std::ranges::count_if(piece.function.records, &Record::is_body);
+      for (const Record& record : piece.function.records)
+        bodies += record.is_body();
       AFDO_RETURN_IF_ERROR(target_.add(piece.function));
     }
     const uint64_t functions = piece.functions;
@@ -148,7 +149,8 @@ class BinaryReader {
   void Intern(absl::Span<const Name> names, std::vector<SymbolId>& ids) const {
     ids.resize(ids.size() + names.size());
     if (target_.symbols == nullptr) return;
-    target_.symbols->Intern(names, ids.data() + ids.size() - names.size());
+    target_.symbols->Intern(names, ids.data() + ids.size() - names.size(),
+                            target_.jobs);
   }
 
   absl::Status ReadNames(const Section& section, Cursor& in) {

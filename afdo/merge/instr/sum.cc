@@ -35,7 +35,11 @@ std::optional<Part> PartThatDiffers(const Record& a, const Record& b) {
 
 void AddCount(Count count, Weight weight, bool fades, Count& sum,
               uint64_t& remainder) {
-  (fades ? AddFading : AddWeighted)(count, weight, sum, remainder);
+  if (fades) {
+    AddFading(count, weight, sum, remainder);
+  } else {
+    AddWeighted(count, weight, sum, remainder);
+  }
 }
 
 Count Limit(Count count, Losses& losses) {
@@ -172,6 +176,8 @@ void Sum::FinishCounters(Losses& losses) {
   std::vector<Count>& counters = profile_.counters;
   for (size_t i = 0; i < remainders_.size(); ++i)
     counters[i] = RoundWeighted(counters[i], remainders_[i]);
+  // That is usual, and quicker to see than which counters are marks.
+  if (counters.empty() || std::ranges::max(counters) <= kMaxCounter) return;
   for (const Record& record : profile_.records) {
     if (record.marked) continue;
     const auto [first, size] = record.parts[kCounters];
