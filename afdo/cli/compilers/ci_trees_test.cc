@@ -202,6 +202,29 @@ TEST_P(GccTreesTest, ForBuildNeverAddsAFunctionWhoseFlowDiffers) {
                                 HasSubstr("left out 1 .gcda file")));
 }
 
+TEST_P(GccTreesTest, AnotherProgramsFileOfTheSameNameIsNotAddedToTheBuild) {
+  Write("tool/main.c",
+        "int convert(int n) { return n + 1; }\nint main() { return "
+        "convert(-1); }");
+  Write("server/main.c",
+        "int serve(int n) { return n + 1; }\nint main() { return serve(-1); }");
+  const RunResult result = Do(R"(
+    mkdir run
+    for p in tool server; do
+      (cd $p; "$CC" --coverage -c main.c; "$CC" --coverage main.o; ./a.out)
+      mkdir run/$p; cp $p/main.gcda run/$p
+    done
+    mkdir -p notes/tool counts/tool; cp tool/main.gcno notes/tool; cp tool/main.gcda counts/tool
+    for build in notes counts; do
+      afdo_merge -o m_$build run --for-build $build
+      cp m_$build/tool/main.gcda tool; (cd tool; $GCOV -t main.gcda) | sed -n 's/ *\([0-9#]*\).*int.*/\1/p' | xargs
+    done)");
+  EXPECT_THAT(result, Succeeds());
+  EXPECT_EQ(result.out, "1 1\n1 1\n");
+  EXPECT_THAT(result.err,
+              HasSubstr("no object for, such as run/server/main.gcda"));
+}
+
 TEST_P(GccTreesTest, TreesOfDifferentProgramsStillMerge) {
   EXPECT_EQ(Output(R"(
     compile one relative $FLAGS; run one 1 9 7

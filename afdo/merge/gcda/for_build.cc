@@ -1,5 +1,6 @@
 #include "afdo/merge/gcda/for_build.h"
 
+#include <filesystem>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -10,6 +11,8 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcda/build.h"
 #include "afdo/merge/gcda/fit_to_build.h"
+#include "gcov_model/gcda/function_match.h"
+#include "gcov_model/gcda/object_path.h"
 
 namespace afdo {
 namespace {
@@ -34,6 +37,41 @@ struct InputMatch {
   Losses functions;
 };
 
+// A file of an input, and the object that it seems to be of.
+struct Claim {
+  Copy copy;
+  ObjectNotes notes;
+  size_t functions;
+  const GcdaBuild::Object* object = nullptr;
+  bool by_directory = false;  // Their paths have more in common than the name.
+};
+
+bool ShareDirectory(absl::string_view a, absl::string_view b) {
+  const auto directory = [](absl::string_view path) {
+    return std::filesystem::path(Unfolded(path)).parent_path().filename();
+  };
+  return directory(a) == directory(b);
+}
+
+// Programs have files of one name, such as main.c, with functions that look
+// alike. A file that has only the name gives way to one that fits better.
+void DropWeakerClaims(std::vector<Claim>& claims) {
+  absl::flat_hash_map<const GcdaBuild::Object*, std::vector<Claim*>> by_object;
+  for (Claim& claim : claims) {
+    if (claim.object != nullptr) by_object[claim.object].push_back(&claim);
+  }
+  for (const auto& [object, rivals] : by_object) {
+    if (rivals.size() == 1) continue;
+    const auto strength = [&notes = object->notes](const Claim* claim) {
+      return claim->by_directory ? 2 : Likeness(claim->notes, notes);
+    };
+    const double best = strength(std::ranges::max(rivals, {}, strength));
+    for (Claim* claim : rivals) {
+      if (strength(claim) < best) claim->object = nullptr;
+    }
+  }
+}
+
 class BuildMatch {
  public:
   BuildMatch(GcdaBuild build, size_t inputs)
@@ -42,34 +80,44 @@ class BuildMatch {
   absl::Status Match(const GcdaCatalog& catalog, uint32_t input) {
     InputMatch& match = inputs_[input];
     match.objects.resize(catalog.ItemsOf(input));
-    IdentMap idents;
+    std::vector<Claim> claims;
     GcdaFile file;
-    size_t fitting = 0;
     for (Copy copy = {input, 0}; copy.item < match.objects.size();
          ++copy.item) {
       AFDO_ASSIGN_OR_RETURN(const bool has_counts, catalog.Read(copy, file));
       if (!has_counts) continue;
+      Claim& claim =
+          claims.emplace_back(Claim{copy, NotesOf(file), file.FunctionCount()});
       const std::string name = catalog.NameOf(copy);
-      const ObjectNotes notes = NotesOf(file);
+      const std::string path(catalog.is_tree() ? catalog.PlaceOf(copy) : name);
       const absl::StatusOr<const GcdaBuild::Object*> object =
-          build_.Find(catalog.is_tree() ? catalog.PlaceOf(copy) : name, notes);
+          build_.Find(path, claim.notes);
       if (!object.ok()) {
         return {object.status().code(),
                 absl::StrCat(name, ": ", object.status().message())};
       }
-      match.objects[copy.item] = *object;
-      if (*object == nullptr) {
-        match.files.Add(1, name);
+      claim.object = *object;
+      claim.by_directory =
+          *object != nullptr && ShareDirectory(path, (*object)->path);
+    }
+    DropWeakerClaims(claims);
+
+    IdentMap idents;
+    size_t fitting = 0;
+    for (const Claim& claim : claims) {
+      match.objects[claim.copy.item] = claim.object;
+      if (claim.object == nullptr) {
+        match.files.Add(1, catalog.NameOf(claim.copy));
         continue;
       }
       const std::vector<uint32_t> unfit =
-          CompareObjects(notes, (*object)->notes, idents);
-      fitting += file.FunctionCount() - unfit.size();
+          CompareObjects(claim.notes, claim.object->notes, idents);
+      fitting += claim.functions - unfit.size();
       if (unfit.empty()) continue;
-      match.functions.Add(
-          unfit.size(),
-          absl::StrCat(NameIn((*object)->notes, notes.functions[unfit[0]]),
-                       " in ", name));
+      match.functions.Add(unfit.size(),
+                          absl::StrCat(NameIn(claim.object->notes,
+                                              claim.notes.functions[unfit[0]]),
+                                       " in ", catalog.NameOf(claim.copy)));
     }
     match.idents = Share(std::move(idents));
     if (fitting != 0 || match.files.count + match.functions.count == 0)
