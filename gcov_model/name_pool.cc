@@ -20,15 +20,7 @@ namespace {
 
 constexpr uint32_t kMissing = ~0U;
 
-void ForEachSlice(size_t count, int jobs,
-                  absl::FunctionRef<void(size_t begin, size_t size)> visit) {
-  constexpr size_t kSliceSize = 512;
-  ParallelFor((count + kSliceSize - 1) / kSliceSize, jobs,
-              [&](size_t slice, int) {
-                visit(slice * kSliceSize,
-                      std::min(kSliceSize, count - slice * kSliceSize));
-              });
-}
+constexpr size_t kSliceSize = 256;
 
 inline uint32_t HashOf(const Name& name) {
   const uint64_t text = XXH3_64bits(name.text.data(), name.text.size());
@@ -82,8 +74,8 @@ void NamePool::LookUp(absl::Span<const Name> names, const uint32_t* hashes,
 
 void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids, int jobs) {
   RawVector<uint32_t> hashes(names.size());
-  ForEachSlice(names.size(), jobs, [&](size_t begin, size_t size) {
-    const absl::Span<const Name> slice = names.subspan(begin, size);
+  ForEachSlice(names.size(), kSliceSize, jobs, [&](size_t begin, size_t end) {
+    const absl::Span<const Name> slice = names.subspan(begin, end - begin);
     std::ranges::transform(slice, &hashes[begin], HashOf);
     const std::shared_lock reading(mutex_);
     LookUp(slice, &hashes[begin], ids + begin);
@@ -100,8 +92,8 @@ void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids, int jobs) {
     names_.reserve(std::max(first_new + missing, 2 * first_new));
   // New names point to the caller's text until it is copied.
   const absl::Cleanup copy = [&] {
-    ForEachSlice(homes.size(), jobs, [&](size_t begin, size_t size) {
-      for (size_t i = begin; i < begin + size; ++i) {
+    ForEachSlice(homes.size(), kSliceSize, jobs, [&](size_t begin, size_t end) {
+      for (size_t i = begin; i < end; ++i) {
         absl::string_view& text = names_[first_new + i].text;
         text = {homes[i], text.copy(homes[i], text.size())};
       }

@@ -9,8 +9,3 @@ config_setting(
     name = "link_dynamically",
     define_values = {"afdo_link": "dynamic"},
 )
-
-config_setting(
-    name = "x86_64",
-    constraint_values = ["@platforms//cpu:x86_64"],
-)

@@ -5,13 +5,10 @@ load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 LANGUAGE_FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Wno-missing-field-initializers"]
 
 # GCC 12 reports false overlaps and uninitialized reads inside libstdc++.
-_COPTS = LANGUAGE_FLAGS + ["-Wno-restrict", "-Wno-maybe-uninitialized"] + select({
+# A fused multiply-add rounds once where others round twice, which would change outputs.
+_COPTS = LANGUAGE_FLAGS + ["-ffp-contract=off", "-Wno-restrict", "-Wno-maybe-uninitialized"] + select({
     "@afdo_merge//tools:warnings_are_errors": ["-Werror"],
     "//conditions:default": [],
-}) + select({
-    # A fused multiply-add rounds once where x86-64 rounds twice, which would change outputs.
-    "@afdo_merge//tools:x86_64": [],
-    "//conditions:default": ["-ffp-contract=off"],
 })
 
 def afdo_library(name, deps = [], **kwargs):

@@ -80,6 +80,20 @@ TEST(ParallelPipeline, AThreadThatWaitsForItsTurnJoinsTheLoopsOfAnother) {
   EXPECT_EQ(started, 2);
 }
 
+TEST(ParallelPipeline, AnExceptionDoesNotLeaveOthersWaiting) {
+  const std::thread::id caller = std::this_thread::get_id();
+  std::atomic<int> arrivals = 0;
+  const auto produce = [&](size_t, int) {
+    for (++arrivals; arrivals < 2;) std::this_thread::yield();
+    if (std::this_thread::get_id() == caller) throw std::bad_alloc();
+    return absl::OkStatus();
+  };
+  EXPECT_THROW(ParallelPipeline(2, 2, produce,
+                                [](size_t, int) { return absl::OkStatus(); })
+                   .IgnoreError(),
+               std::bad_alloc);
+}
+
 TEST(JsonWriter, IndentsAndEscapes) {
   std::string text;
   JsonWriter json(text, JsonWriter::kIndented);

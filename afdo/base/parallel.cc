@@ -102,16 +102,23 @@ struct Loop {
   EarliestError error;
 };
 
-// Under a limit on addresses, threads' stacks must leave most to the work.
+rlim_t LimitOn(int resource) {
+  rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(resource, &limit);
+  return limit.rlim_cur;
+}
+
+// Threads' stacks, and the files that each has open, must leave most of what
+// the process may have to the work.
 int ThreadsThatFit(int wanted) {
-  rlimit addresses = {};
-  if (getrlimit(RLIMIT_AS, &addresses) != 0) return wanted;
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   size_t stack = 1;
   pthread_attr_getstacksize(&attributes, &stack);
   pthread_attr_destroy(&attributes);
-  return std::min<rlim_t>(wanted, 1 + addresses.rlim_cur / 4 / stack);
+  return std::min<rlim_t>({static_cast<rlim_t>(wanted),
+                           1 + LimitOn(RLIMIT_AS) / 4 / stack,
+                           1 + LimitOn(RLIMIT_NOFILE) / 4});
 }
 
 // An idle thread ends after a moment, since it is quicker to start one on a
@@ -270,17 +277,35 @@ void ParallelFor(size_t count, int jobs, Task task) {
   }).IgnoreError();
 }
 
+void ForEachSlice(size_t count, size_t most, int jobs,
+                  absl::FunctionRef<void(size_t begin, size_t end)> visit) {
+  ParallelFor((count + most - 1) / most, jobs, [&](size_t slice, int) {
+    visit(slice * most, std::min(count, (slice + 1) * most));
+  });
+}
+
 absl::Status ParallelPipeline(size_t count, int jobs, FallibleTask produce,
                               FallibleTask consume) {
   std::atomic<size_t> turn = 0;
   bool failed = false;  // Only used by the task whose turn it is.
+  std::atomic<bool> has_thrown = false;  // Then no turn comes.
+  const auto wake = [] {
+    if (Pool::current != nullptr) Pool::current->Wake();
+  };
   return TryParallelFor(count, jobs, [&](size_t index, int worker) {
+    absl::Cleanup on_throw = [&] {
+      has_thrown = true;
+      wake();
+    };
     absl::Status status = produce(index, worker);
-    if (turn != index) Pool::current->HelpUntil([&] { return turn == index; });
+    const auto is_due = [&] { return turn == index || has_thrown; };
+    if (!is_due()) Pool::current->HelpUntil(is_due);
+    if (has_thrown) return status;
     if (status.ok() && !failed) status = consume(index, worker);
     failed |= !status.ok();
+    std::move(on_throw).Cancel();
     ++turn;
-    if (Pool::current != nullptr) Pool::current->Wake();
+    wake();
     return status;
   });
 }

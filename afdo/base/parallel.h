@@ -35,6 +35,10 @@ void ParallelFor(size_t count, int jobs, Task task);
 // Starts no task after one has failed. Returns the error of the lowest index.
 absl::Status TryParallelFor(size_t count, int jobs, FallibleTask task);
 
+// For items too small to be tasks: visits 0 to count-1, up to `most` at a time.
+void ForEachSlice(size_t count, size_t most, int jobs,
+                  absl::FunctionRef<void(size_t begin, size_t end)> visit);
+
 // Runs `produce` in parallel and then, on the same worker, `consume`, one at a
 // time and in index order. Threads that wait for their turn join its loops.
 absl::Status ParallelPipeline(size_t count, int jobs, FallibleTask produce,

@@ -5,9 +5,14 @@ package(default_visibility = ["//afdo:formats_users"])
 # What every format's reader and writer is written against.
 afdo_library(
     name = "interface",
-    srcs = [],
+    srcs = [
+        "inline_depth.cc",
+        "relay.cc",
+    ],
     hdrs = [
         "format.h",
+        "inline_depth.h",
+        "relay.h",
     ],
     deps = [
         "//afdo/io",
@@ -17,6 +22,14 @@ afdo_library(
 
 afdo_library(
     name = "formats",
+    srcs = [
+        "profile_io.cc",
+        "source.cc",
+    ],
+    hdrs = [
+        "profile_io.h",
+        "source.h",
+    ],
     deps = [
         ":interface",
         "//afdo/formats/gcda",

@@ -18,7 +18,6 @@
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/llvm/varint.h"
 #include "afdo/formats/perf/perf_format.h"
-#include "afdo/formats/relay.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
@@ -36,9 +35,6 @@ struct FormatRow {
   absl::StatusOr<WriteReport> (*write)(Profile&, const WriteOptions&,
                                        ByteSink&);
   absl::StatusOr<Recording> (*read_recording)(Input&, const SampleChoice&);
-  // `read` cuts the file into pieces for threads. Else they share its
-  // functions.
-  bool reads_in_parallel = false;
 };
 
 using enum Format;
@@ -59,11 +55,11 @@ constexpr FormatRow kFormats[] = {
     {kInstrText, Kind::kInstr, "LLVM instrumentation text", "no compiler",
      instr::IsText},
     {kLlvmText, kSampled, "LLVM text", "Clang", IsLlvmText, ReadLlvmText,
-     WriteLlvm, nullptr, true},
+     WriteLlvm},
     {kLlvmBinary, kSampled, "LLVM binary", "Clang", IsLlvmBinary,
      ReadLlvmBinary, WriteLlvm},
     {kLlvmExtBinary, kSampled, "LLVM extbinary", "Clang", IsLlvmBinary,
-     ReadLlvmBinary, WriteLlvm, nullptr, true},
+     ReadLlvmBinary, WriteLlvm},
     {kGcovLegacy, kSampled, "gcov legacy", "LLVM and Google's GCC 4",
      IsGcovFile, ReadGcov, WriteGcov},
     {kGcov1, kSampled, "gcov version 1", "GCC 7 to 11", IsGcovFile, ReadGcov,
@@ -185,17 +181,6 @@ bool HasIndentedLocation(Input& input) {
   return false;
 }
 
-absl::Status CheckDepth(const Input& input, const Function& function) {
-  if (function.records.size() <= kMaxInlineDepth) return absl::OkStatus();
-  std::vector<uint32_t> depths;
-  InlineDepths(function, depths);
-  if (std::ranges::max(depths) <= kMaxInlineDepth) return absl::OkStatus();
-  return input.Error(
-      input.offset(),
-      absl::StrCat("the function before here is inlined more than ",
-                   kMaxInlineDepth, " levels deep"));
-}
-
 }  // namespace
 
 Kind KindOf(Format format) { return RowOf(format).kind; }
@@ -229,19 +214,9 @@ absl::Status ReadFunctions(Input& input, const ReadTarget& target,
   if (IsRecording(row.format))
     return input.Error(0, "this is a recording, and not yet a profile");
   if (row.read == nullptr) return MixingError(input.name(), row.kind, kSampled);
-  const int jobs =
-      JobsForSize(input.remaining().value_or(UINT32_MAX), target.jobs);
-  const auto read = [&](AddFunction add) {
-    const auto check_and_add = [&](Function& function) {
-      AFDO_RETURN_IF_ERROR(CheckDepth(input, function));
-      return add(function);
-    };
-    return row.read(
-        input, {target.symbols, target.info, check_and_add,
-                target.keep_local_suffixes, jobs, target.may_split_functions});
-  };
-  AFDO_RETURN_IF_ERROR(row.reads_in_parallel ? read(target.add)
-                                             : Relay(jobs, read, target.add));
+  ReadTarget sized = target;
+  sized.jobs = JobsForSize(input.remaining().value_or(UINT32_MAX), target.jobs);
+  AFDO_RETURN_IF_ERROR(row.read(input, sized));
   return input.Finish();
 }
 

@@ -13,10 +13,14 @@
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/raw_vector.h"
+#include "afdo/base/status_macros.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
 namespace {
+
+constexpr int kGzipWindow = 16 + MAX_WBITS;
+constexpr size_t kMostAtOnce = 1 << 30;  // zlib counts in 32 bits.
 
 using Inflater = std::unique_ptr<libdeflate_decompressor,
                                  decltype(&libdeflate_free_decompressor)>;
@@ -33,7 +37,6 @@ Inflater MakeInflater() {
 class GzipDecompressor : public Decompressor {
  public:
   GzipDecompressor() {
-    constexpr int kGzipWindow = 16 + MAX_WBITS;
     if (inflateInit2(&stream_, kGzipWindow) != Z_OK) throw std::bad_alloc();
   }
   ~GzipDecompressor() override { inflateEnd(&stream_); }
@@ -69,7 +72,6 @@ class GzipDecompressor : public Decompressor {
 
   absl::StatusOr<bool> ExpandSome(absl::string_view& in,
                                   absl::Span<char>& out) {
-    constexpr size_t kMostAtOnce = 1 << 30;
     stream_.next_in = reinterpret_cast<const Bytef*>(in.data());
     stream_.next_out = reinterpret_cast<Bytef*>(out.data());
     const size_t given = stream_.avail_in = std::min(in.size(), kMostAtOnce);
@@ -91,6 +93,45 @@ class GzipDecompressor : public Decompressor {
   Inflater inflater_ = MakeInflater();
   RawVector<char> whole_;
   absl::string_view held_;  // What is left of it.
+  z_stream stream_ = {};
+};
+
+class GzipSink : public ByteSink {
+ public:
+  explicit GzipSink(ByteSink& sink) : sink_(sink) {
+    if (deflateInit2(&stream_, Z_BEST_SPEED, Z_DEFLATED, kGzipWindow, 8,
+                     Z_DEFAULT_STRATEGY) != Z_OK)
+      throw std::bad_alloc();
+  }
+  ~GzipSink() override { deflateEnd(&stream_); }
+
+  absl::Status Write(absl::string_view bytes) override {
+    for (size_t at = 0; at < bytes.size(); at += kMostAtOnce)
+      AFDO_RETURN_IF_ERROR(Deflate(bytes.substr(at, kMostAtOnce), Z_NO_FLUSH));
+    return absl::OkStatus();
+  }
+
+  absl::Status Finish() override {
+    AFDO_RETURN_IF_ERROR(Deflate("", Z_FINISH));
+    return sink_.Finish();
+  }
+
+ private:
+  absl::Status Deflate(absl::string_view bytes, int flush) {
+    stream_.next_in = reinterpret_cast<const Bytef*>(bytes.data());
+    stream_.avail_in = bytes.size();
+    do {
+      stream_.next_out = reinterpret_cast<Bytef*>(buffer_.data());
+      stream_.avail_out = buffer_.size();
+      deflate(&stream_, flush);
+      AFDO_RETURN_IF_ERROR(
+          sink_.Write({buffer_.data(), buffer_.size() - stream_.avail_out}));
+    } while (stream_.avail_out == 0);
+    return absl::OkStatus();
+  }
+
+  ByteSink& sink_;
+  RawVector<char> buffer_ = RawVector<char>(kGzipBlockSize);
   z_stream stream_ = {};
 };
 
@@ -235,6 +276,10 @@ std::string PackXz(absl::string_view bytes, int level) {
             reinterpret_cast<uint8_t*>(room.data()), &size, room.size());
         return result == LZMA_OK ? size : 0;
       });
+}
+
+std::unique_ptr<ByteSink> MakeGzipSink(ByteSink& sink) {
+  return std::make_unique<GzipSink>(sink);
 }
 
 bool UnpackZlib(absl::string_view packed, absl::Span<char> out) {

@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "absl/types/span.h"
+#include "afdo/io/byte_stream.h"
 
 // The compression libraries behind one interface. A lack of memory is no fault
 // of the data, so it is std::bad_alloc and not an error.
@@ -39,6 +40,10 @@ std::string PackGzip(absl::string_view bytes, int level);
 std::string PackZlib(absl::string_view bytes, int level);
 std::string PackZstd(absl::string_view bytes, int level);
 std::string PackXz(absl::string_view bytes, int level);
+
+// Makes one stream of all that is written, for readers that take no more, where
+// that is too much to hold. `sink` must outlive the result.
+std::unique_ptr<ByteSink> MakeGzipSink(ByteSink& sink);
 
 // Whether `packed` starts with a zlib stream that exactly fills `out`.
 bool UnpackZlib(absl::string_view packed, absl::Span<char> out);

@@ -119,7 +119,8 @@ class CompressingSink : public ByteSink {
       : method_(method), sink_(sink), jobs_(jobs) {
     // Enough that threads seldom wait for the last block.
     constexpr size_t kBytesPerThread = 2 << 20;
-    constexpr size_t kMostHeld = 64 << 20;
+    // It also bounds xz's threads, each of which takes 100 MB.
+    constexpr size_t kMostHeld = 32 << 20;
     most_ = std::min(jobs * std::max(method.block_size, kBytesPerThread),
                      kMostHeld);
   }

@@ -14,10 +14,8 @@ StepReport KeepNames(const char* option, Profile& profile, int jobs,
   std::deque<Record>& records = profile.records;
   StepReport step = {option, {records.size()}, {TotalCount(profile)}};
   std::vector<uint8_t> passes(records.size());
-  ParallelFor(records.size() / kBatchSize + 1, jobs, [&](size_t batch, int) {
-    const size_t end = std::min(records.size(), (batch + 1) * kBatchSize);
-    for (size_t i = batch * kBatchSize; i < end; ++i)
-      passes[i] = test(records[i]);
+  ForEachSlice(records.size(), kBatchSize, jobs, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) passes[i] = test(records[i]);
   });
   std::vector<uint8_t> keep(profile.names.hashes.size());
   for (size_t i = 0; i < records.size(); ++i)

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdlib>
 #include <exception>
@@ -25,6 +26,9 @@ absl::string_view program_name;
 int fatal_status = 1;
 
 [[noreturn]] void Die(absl::string_view cause) {
+  // Threads tend to run out of memory together. The first ends the process.
+  static std::atomic_flag dying;
+  while (dying.test_and_set()) pause();
   for (const absl::string_view part :
        {program_name, absl::string_view(": error: "), cause,
         absl::string_view("\n")}) {

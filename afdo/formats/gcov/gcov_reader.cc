@@ -3,6 +3,8 @@
 #include "afdo/formats/gcov/gcov_format.h"
 #include "afdo/formats/gcov/gcov_layout.h"
 #include "afdo/formats/gcov/gcov_sections.h"
+#include "afdo/formats/inline_depth.h"
+#include "afdo/formats/relay.h"
 #include "afdo/io/words.h"
 
 namespace afdo {
@@ -47,9 +49,17 @@ absl::Status ReadFunctionSection(WordCursor& cursor,
   const bool timestamps = info.stored_summary.has_value() &&
                           HasTimestamps(cursor, symbols.size(), count);
   info.early_layout = info.format == Format::kGcov3 && !timestamps;
-  return ReadFunctionRecords(cursor.input(), cursor.order(), symbols,
-                             timestamps, count, target.add,
-                             target.may_split_functions);
+  Input& input = cursor.input();
+  const auto read = [&](AddFunction add) {
+    const auto check_and_add = [&](Function& function) {
+      AFDO_RETURN_IF_ERROR(CheckDepth(input, function));
+      return add(function);
+    };
+    return ReadFunctionRecords(input, cursor.order(), symbols, timestamps,
+                               count, check_and_add,
+                               target.may_split_functions);
+  };
+  return Relay(target.jobs, read, target.add);
 }
 
 // Each section after the functions may be missing, but not cut.

@@ -68,9 +68,8 @@ constexpr size_t kBatchSize = 4096;
 
 template <typename Visit>
 void ForEachInBatches(size_t count, int jobs, Visit visit) {
-  ParallelFor(count / kBatchSize + 1, jobs, [&](size_t batch, int) {
-    const size_t end = std::min(count, (batch + 1) * kBatchSize);
-    for (size_t i = batch * kBatchSize; i < end; ++i) visit(i);
+  ForEachSlice(count, kBatchSize, jobs, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) visit(i);
   });
 }
 

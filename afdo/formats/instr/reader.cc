@@ -20,10 +20,14 @@ absl::StatusOr<FileFacts> Reader::Read(Input& input, Format format,
   const Reading reading = {
       input, *names_, target, facts,
       JobsForSize(input.remaining().value_or(UINT32_MAX), jobs_)};
-  AFDO_RETURN_IF_ERROR(format == Format::kInstrRaw
-                           ? ReadRaw(reading, *programs_)
-                       : format == Format::kInstrIndexed ? ReadIndexed(reading)
-                                                         : ReadText(reading));
+  const absl::Status status =
+      format == Format::kInstrRaw       ? ReadRaw(reading, *programs_)
+      : format == Format::kInstrIndexed ? ReadIndexed(reading)
+                                        : ReadText(reading);
+  // Damaged compressed text shows first as a wrong line.
+  if (!status.ok() && format == Format::kInstrText && input.is_compressed())
+    AFDO_RETURN_IF_ERROR(input.Finish());
+  AFDO_RETURN_IF_ERROR(status);
   AFDO_RETURN_IF_ERROR(input.Finish());
   return facts;
 }

@@ -6,11 +6,13 @@
 #include "absl/strings/str_cat.h"
 #include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
+#include "afdo/formats/inline_depth.h"
 #include "afdo/formats/llvm/binary_bodies.h"
 #include "afdo/formats/llvm/llvm_format.h"
 #include "afdo/formats/llvm/llvm_layout.h"
 #include "afdo/formats/llvm/sections.h"
 #include "afdo/formats/llvm/trailing_zeros.h"
+#include "afdo/formats/relay.h"
 #include "afdo/io/compression.h"
 #include "gcov_model/llvm_names.h"
 
@@ -47,7 +49,14 @@ class BinaryReader {
         target_.info.stored_summary.emplace(ReadSummary(in));
     AFDO_RETURN_IF_ERROR(part("summary").Check(in));
     AFDO_RETURN_IF_ERROR(ReadNames(part("name table"), in));
-    const Section section = part("functions");
+    const auto read = [&](AddFunction add) {
+      return ReadRawFunctions(part("functions"), in, summary, add);
+    };
+    return Relay(target_.jobs, read, target_.add);
+  }
+
+  absl::Status ReadRawFunctions(const Section& section, Cursor in,
+                                const Summary& summary, AddFunction add) {
     Piece piece(*this);
     uint64_t bodies = 0;
     for (bool has_first_name = false; in.remaining() != 0;) {
@@ -61,7 +70,7 @@ class BinaryReader {
       has_first_name |= root == 0;
       for (const Record& record : piece.function.records)
         bodies += record.is_body();
-      AFDO_RETURN_IF_ERROR(target_.add(piece.function));
+      AFDO_RETURN_IF_ERROR(add(piece.function));
     }
     const uint64_t functions = piece.functions;
     samples_ = piece.samples;
@@ -313,6 +322,7 @@ class BinaryReader {
       Cursor metadata = entry->second;
       piece.decoder.ReadMetadata(metadata, fields_, function);
     }
+    AFDO_RETURN_IF_ERROR(CheckDepth(input_, function));
     return root;
   }
 

@@ -127,15 +127,14 @@ class PprofWriter {
 
 absl::Status WritePprof(const Profile& profile, absl::string_view measure,
                         bool demangle, ByteSink& file) {
-  StringSink message;
-  PprofWriter writer(profile.symbols, demangle, message);
+  // One stream, since viewers in a browser read no more.
+  const std::unique_ptr<ByteSink> sink = MakeGzipSink(file);
+  PprofWriter writer(profile.symbols, demangle, *sink);
   writer.AddHeader(measure);
   for (const Function& function : profile.functions)
     AFDO_RETURN_IF_ERROR(writer.AddFunction(function));
   AFDO_RETURN_IF_ERROR(writer.Flush());
-  // One stream, since viewers in a browser read no more.
-  AFDO_RETURN_IF_ERROR(file.Write(PackGzip(message.contents(), /*level=*/1)));
-  return file.Finish();
+  return sink->Finish();
 }
 
 }  // namespace afdo
