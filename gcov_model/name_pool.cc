@@ -22,6 +22,18 @@ constexpr uint32_t kMissing = ~0U;
 
 constexpr size_t kSliceSize = 256;
 
+// Readers of text come here for each function, and stay for less time than it
+// takes to sleep and wake.
+template <typename Lock>
+Lock Acquire(std::shared_mutex& mutex) {
+  constexpr int kTries = 5000;
+  Lock lock(mutex, std::defer_lock);
+  for (int i = 0; i < kTries; ++i) {
+    if (lock.try_lock()) return lock;
+  }
+  return Lock(mutex);
+}
+
 inline uint32_t HashOf(const Name& name) {
   const uint64_t text = XXH3_64bits(name.text.data(), name.text.size());
   return std::max<uint32_t>(text + uint64_t{name.scope} * 0x9e3779b9, 1);
@@ -77,13 +89,13 @@ void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids, int jobs) {
   ForEachSlice(names.size(), kSliceSize, jobs, [&](size_t begin, size_t end) {
     const absl::Span<const Name> slice = names.subspan(begin, end - begin);
     std::ranges::transform(slice, &hashes[begin], HashOf);
-    const std::shared_lock reading(mutex_);
+    const auto reading = Acquire<std::shared_lock<std::shared_mutex>>(mutex_);
     LookUp(slice, &hashes[begin], ids + begin);
   });
   const size_t missing = std::count(ids, ids + names.size(), kMissing);
   if (missing == 0) return;
 
-  const std::lock_guard writing(mutex_);
+  const auto writing = Acquire<std::unique_lock<std::shared_mutex>>(mutex_);
   ReserveIndex(names_.size() + missing);
   const size_t first_new = names_.size();
   RawVector<char*> homes;

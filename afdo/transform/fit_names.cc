@@ -90,6 +90,8 @@ class CloneFitter {
     groups_.resize(symbols_.size());
     group_of_.resize(symbols_.size());
     for (SymbolId id = 0; id < symbols_.size(); ++id) {
+      if (constexpr SymbolId kAhead = 16; id + kAhead < symbols_.size())
+        founders.prefetch(id + kAhead);
       if (uses_[id] == 0) continue;
       CloneGroup& group = groups_[group_of_[id] = *founders.insert(id).first];
       if (const FileId file = EntryOf(id); file != kNoFile) {
