@@ -3,7 +3,7 @@
 
 namespace afdo {
 
-inline constexpr char kVersion[] = "0.2.0";
+inline constexpr char kVersion[] = "0.3.0";
 
 }  // namespace afdo
 
