@@ -26,11 +26,12 @@ class StringTableReader {
     const size_t index_size = files_ != nullptr ? 4 : 0;
     const uint32_t count = cursor_.EntryCount(4 + index_size, entries);
     AFDO_RETURN_IF_ERROR(cursor_.status());
-    // Only a file of known size has had its count checked.
-    if (to_reserve != nullptr && input_.remaining()) to_reserve->Reserve(count);
-    // Those of a large file are large enough to share among threads.
-    const size_t batch_size =
-        std::min<uint64_t>(input_.remaining().value_or(0) / 64, 4 << 20);
+    // The count may be damaged, so the file's size bounds what is reserved.
+    const uint64_t share = input_.remaining().value_or(0) / 64;
+    if (to_reserve != nullptr)
+      to_reserve->Reserve(std::min<uint64_t>(count, share));
+    // A large file's batches are large enough to share among threads.
+    const size_t batch_size = std::min<uint64_t>(share, 4 << 20);
     std::vector<uint32_t> ids;
     const auto flush = [&] {
       ids.resize(ids.size() + batch_.size());
