@@ -98,7 +98,7 @@ void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids, int jobs) {
   const auto writing = Acquire<std::unique_lock<std::shared_mutex>>(mutex_);
   ReserveIndex(names_.size() + missing);
   const size_t first_new = names_.size();
-  RawVector<char*> homes;
+  std::vector<char*> homes;
   homes.reserve(missing);
   if (first_new + missing > names_.capacity())
     names_.reserve(std::max(first_new + missing, 2 * first_new));
