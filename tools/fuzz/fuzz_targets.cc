@@ -144,8 +144,13 @@ absl::StatusOr<instr::Merged> MergeInstrCopies(absl::string_view bytes,
 absl::StatusOr<bool> FuzzInstr(absl::string_view bytes) {
   const absl::StatusOr<instr::Merged> first = MergeInstrCopies(bytes, 2);
   if (!first.ok()) return false;
-  AFDO_ASSIGN_OR_RETURN(const instr::VersionChoice choice,
-                        instr::FitToVersion(*first->profile, {}, {}));
+  // Like a user, it names a release when asked for one.
+  constexpr int kLlvm = 22;
+  absl::StatusOr<instr::VersionChoice> fitted =
+      instr::FitToVersion(*first->profile, {}, {});
+  if (absl::StrContains(fitted.status().message(), "add --llvm N"))
+    fitted = instr::FitToVersion(*first->profile, kLlvm, {});
+  AFDO_ASSIGN_OR_RETURN(const instr::VersionChoice choice, std::move(fitted));
   for (const bool as_text : {false, true}) {
     const auto write = [&](const instr::Profile& profile, StringSink& sink) {
       return as_text ? instr::WriteText(profile, sink)
