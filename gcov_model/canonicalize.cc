@@ -161,8 +161,12 @@ class alignas(64) RecordSorter {
     };
     // Neighbours have neighbouring places, so a sweep seldom misses the cache.
     // Each settles half of the rest.
+    constexpr uint32_t kAhead = 32;
     for (uint32_t rest = size; rest > kRecordsInCache; rest /= 2) {
       for (uint32_t i = 0; i < size; ++i) {
+        const uint32_t later = links[std::min(i + kAhead, size - 1)].sibling;
+        __builtin_prefetch(&records[later]);
+        __builtin_prefetch(&links[later]);
         if (links[i].sibling != i) send(i);
       }
     }
@@ -192,9 +196,8 @@ class alignas(64) RecordSorter {
   std::vector<uint32_t> crowds_;  // Parents whose children are not in order.
 };
 
-}  // namespace
-
-void Canonicalize(Profile& profile, int jobs) {
+// Returns each old symbol's new id.
+std::vector<SymbolId> RenumberSymbols(Profile& profile, int jobs) {
   const std::vector<uint8_t> uses = SymbolUses(profile, jobs);
   std::vector<SymbolId> order;
   profile.llvm.vtables = false;
@@ -206,21 +209,33 @@ void Canonicalize(Profile& profile, int jobs) {
   std::vector<SymbolId> new_symbol(uses.size());
   for (SymbolId id = 0; id < order.size(); ++id) new_symbol[order[id]] = id;
   profile.symbols.Renumber(order);
+  return new_symbol;
+}
 
-  std::vector<RecordSorter> sorters(jobs);
-  std::vector<Function*> by_symbol(order.size());
-  ForEachFunction(profile, jobs, [&](size_t index, int worker) {
-    Function& function = profile.functions[index];
-    sorters[worker].Sort(function, new_symbol.data());
-    by_symbol[function.symbol()] = &function;
-  });
-
+void SortFunctions(Profile& profile, const std::vector<SymbolId>& new_symbol) {
+  std::vector<Function*> by_symbol(profile.symbols.size());
+  for (Function& function : profile.functions)
+    by_symbol[new_symbol[function.symbol()]] = &function;
   std::vector<Function> sorted;
   sorted.reserve(profile.functions.size());
   for (Function* function : by_symbol) {
     if (function != nullptr) sorted.push_back(std::move(*function));
   }
   profile.functions = std::move(sorted);
+}
+
+}  // namespace
+
+void Canonicalize(Profile& profile, int jobs,
+                  absl::FunctionRef<void()> meanwhile) {
+  const std::vector<SymbolId> new_symbol = RenumberSymbols(profile, jobs);
+  RunTogether(jobs, meanwhile, [&] {
+    SortFunctions(profile, new_symbol);
+    std::vector<RecordSorter> sorters(jobs);
+    ForEachFunction(profile, jobs, [&](size_t index, int worker) {
+      sorters[worker].Sort(profile.functions[index], new_symbol.data());
+    });
+  });
 }
 
 absl::Span<const Record> VtablesAt(const Function& function, size_t first) {

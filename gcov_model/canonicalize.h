@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 #include "gcov_model/profile.h"
 #include "gcov_model/symbol_table.h"
@@ -15,7 +16,10 @@ namespace afdo {
 //  - Records are in preorder. A body is followed by its positions, by location,
 //    each with its targets, by symbol; then by its inlined bodies, by location
 //    and symbol; then by its virtual tables, likewise.
-void Canonicalize(Profile& profile, int jobs = 1);
+// `meanwhile` runs beside the sorting of records, when the symbols are final.
+void Canonicalize(
+    Profile& profile, int jobs = 1,
+    absl::FunctionRef<void()> meanwhile = [] {});
 
 // Sorts `ids` by name and then file.
 void SortSymbols(const SymbolTable& symbols, int jobs,

@@ -92,7 +92,12 @@ void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids, int jobs) {
     const auto reading = Acquire<std::shared_lock<std::shared_mutex>>(mutex_);
     LookUp(slice, &hashes[begin], ids + begin);
   });
-  const size_t missing = std::count(ids, ids + names.size(), kMissing);
+  size_t missing = 0;
+  size_t missing_bytes = 0;
+  for (size_t i = 0; i < names.size(); ++i) {
+    missing += ids[i] == kMissing;
+    missing_bytes += ids[i] == kMissing ? names[i].text.size() : 0;
+  }
   if (missing == 0) return;
 
   const auto writing = Acquire<std::unique_lock<std::shared_mutex>>(mutex_);
@@ -104,20 +109,22 @@ void NamePool::Intern(absl::Span<const Name> names, uint32_t* ids, int jobs) {
     names_.reserve(std::max(first_new + missing, 2 * first_new));
   // New names point to the caller's text until it is copied.
   const absl::Cleanup copy = [&] {
-    ForEachSlice(homes.size(), kSliceSize, jobs, [&](size_t begin, size_t end) {
-      for (size_t i = begin; i < end; ++i) {
-        absl::string_view& text = names_[first_new + i].text;
-        text = {homes[i], text.copy(homes[i], text.size())};
-      }
-    });
+    ForEachSlice(homes.size(), kSliceSize + homes.size() / 16, jobs,
+                 [&](size_t begin, size_t end) {
+                   for (size_t i = begin; i < end; ++i) {
+                     absl::string_view& text = names_[first_new + i].text;
+                     text = {homes[i], text.copy(homes[i], text.size())};
+                   }
+                 });
   };
   for (size_t i = 0; i < names.size(); ++i) {
     if (ids[i] != kMissing) continue;
     if (constexpr size_t kAhead = 8; i + kAhead < names.size())
       __builtin_prefetch(&index_[hashes[i + kAhead] & (index_.size() - 1)]);
     Slot& slot = Find(names[i], hashes[i]);
+    missing_bytes -= names[i].text.size();
     if (slot.hash == 0) {
-      homes.push_back(Allocate(names[i].text.size()));
+      homes.push_back(Allocate(names[i].text.size(), missing_bytes));
       slot = {hashes[i], size()};
       names_.push_back(names[i]);
     }
@@ -162,10 +169,14 @@ void NamePool::ReserveIndex(size_t names) {
   }
 }
 
-char* NamePool::Allocate(size_t size) {
-  constexpr size_t kBlockSize = 64 << 10;
+// A block is also for `more` bytes to come, so that its pages are first touched
+// by the threads that copy, and not by malloc.
+char* NamePool::Allocate(size_t size, size_t more) {
+  constexpr size_t kLeastBlockSize = 64 << 10;
+  constexpr size_t kMostMore = 16 << 20;
   if (blocks_.empty() || blocks_.back().size() - used_ < size) {
-    blocks_.emplace_back(std::max(kBlockSize, size));
+    blocks_.emplace_back(
+        std::max(kLeastBlockSize, size + std::min(more, kMostMore)));
     used_ = 0;
   }
   return blocks_.back().data() + std::exchange(used_, used_ + size);

@@ -58,7 +58,7 @@ class NamePool {
   void ReserveIndex(size_t names);
   void LookUp(absl::Span<const Name> names, const uint32_t* hashes,
               uint32_t* ids);
-  char* Allocate(size_t size);
+  char* Allocate(size_t size, size_t more);
 
   std::shared_mutex mutex_;
   std::vector<Name> names_;

@@ -39,6 +39,44 @@ std::vector<Batch> SplitIntoBatches(const SymbolTable& symbols) {
   });
 }
 
+void PartBatch::ForEach(
+    const Profile& profile,
+    absl::FunctionRef<void(const FunctionPart&)> visit) const {
+  for (size_t i = functions.begin; i < functions.end; ++i) {
+    const Function& function = profile.functions[i];
+    const uint32_t size = function.records.size();
+    visit({function, i == functions.begin ? first_record : 0,
+           i + 1 == functions.end ? end_record : size});
+  }
+}
+
+// Only a batch's last function can be large. It has few parts, because a writer
+// may have to look at all later records for each.
+std::vector<PartBatch> SplitIntoParts(const Profile& profile) {
+  constexpr uint32_t kMostParts = 32;
+  std::vector<PartBatch> parts;
+  for (Batch batch : SplitIntoBatches(profile)) {
+    const uint32_t size = profile.functions[batch.end - 1].records.size();
+    const uint32_t step =
+        std::max<uint32_t>(kBytesPerBatch / sizeof(Record), size / kMostParts);
+    for (uint32_t begin = 0; begin < size; begin += step) {
+      parts.push_back({batch, begin, std::min(size, begin + step)});
+      batch.begin = batch.end - 1;
+    }
+  }
+  return parts;
+}
+
+void ForEachPart(
+    const Profile& profile, int jobs,
+    absl::FunctionRef<void(const FunctionPart&, int worker)> visit) {
+  const std::vector<PartBatch> batches = SplitIntoParts(profile);
+  ParallelFor(batches.size(), jobs, [&](size_t batch, int worker) {
+    batches[batch].ForEach(
+        profile, [&](const FunctionPart& part) { visit(part, worker); });
+  });
+}
+
 void ForEachSymbol(const SymbolTable& symbols, int jobs, Task visit) {
   const std::vector<Batch> batches = SplitIntoBatches(symbols);
   ParallelFor(batches.size(), jobs, [&](size_t batch, int worker) {
@@ -93,12 +131,11 @@ std::vector<uint8_t> SymbolUses(const Profile& profile, int jobs) {
   constexpr int kMostJobs = 4;
   std::vector<std::vector<uint8_t>> seen(std::min(jobs, kMostJobs));
   const size_t size = profile.symbols.size();
-  ForEachFunction(profile, seen.size(), [&](size_t index, int worker) {
+  ForEachPart(profile, seen.size(), [&](const FunctionPart& part, int worker) {
     seen[worker].resize(kRecordKinds * size);
     uint8_t* const marks = seen[worker].data();
     // A plain store for every kind, since a test would be mispredicted.
-    for (const Record& record :
-         absl::MakeSpan(profile.functions[index].records).subspan(1))
+    for (const Record& record : part.records().subspan(part.begin == 0))
       marks[kRecordKinds * record.symbol() +
             static_cast<size_t>(record.kind())] = 1;
   });

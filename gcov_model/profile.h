@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "afdo/base/parallel.h"
 #include "gcov_model/function.h"
 #include "gcov_model/llvm_traits.h"
@@ -38,6 +39,33 @@ struct Batch {
 };
 std::vector<Batch> SplitIntoBatches(const Profile& profile);
 std::vector<Batch> SplitIntoBatches(const SymbolTable& symbols);
+
+// Consecutive records of a function, which is mostly all of them.
+struct FunctionPart {
+  absl::Span<const Record> records() const {
+    return {function.records.data() + begin, end - begin};
+  }
+
+  const Function& function;
+  uint32_t begin;
+  uint32_t end;
+};
+
+// A batch of functions that may start or end inside a large one.
+struct PartBatch {
+  void ForEach(const Profile& profile,
+               absl::FunctionRef<void(const FunctionPart&)> visit) const;
+
+  Batch functions;
+  uint32_t first_record;  // Of the first function.
+  uint32_t end_record;    // Of the last.
+};
+std::vector<PartBatch> SplitIntoParts(const Profile& profile);
+
+// Shares even one function's records among up to `jobs` threads.
+void ForEachPart(
+    const Profile& profile, int jobs,
+    absl::FunctionRef<void(const FunctionPart&, int worker)> visit);
 
 // Calls `visit` with each symbol's id, on up to `jobs` threads.
 void ForEachSymbol(const SymbolTable& symbols, int jobs, Task visit);

@@ -73,7 +73,7 @@ void RecordUnion::Prepare(const RawVector<Record>& added) {
   if (wide_index_.empty()) RebuildIndex();
 }
 
-void RecordUnion::Rest() {
+void RecordUnion::ReturnBorrowedIndex() {
   if (additions_ <= kMostAdditionsWithoutIndex && !narrow_index_.empty())
     spare_index = std::exchange(narrow_index_, {});
 }
@@ -115,7 +115,7 @@ void RecordUnion::RebuildIndex() {
       index[slot] = TagOf<Slot>(hash, place_mask) | place;
     }
   };
-  Rest();
+  ReturnBorrowedIndex();
   narrow_index_ = RawVector<uint16_t>();
   Relocate(wide_index_, 0);
   if (const size_t capacity = records_.capacity();

@@ -42,7 +42,7 @@ class RecordUnion {
       done = wide_index_.empty()
                  ? AddUntilFull(added, done, add, narrow_index_, places.data())
                  : AddUntilFull(added, done, add, wide_index_, places.data());
-      if (done == added.size()) return Rest();
+      if (done == added.size()) return ReturnBorrowedIndex();
       // The rest probably holds new records at the rate so far.
       Grow((records_.size() - old_size) * (added.size() - done) / done);
     }
@@ -71,7 +71,7 @@ class RecordUnion {
   size_t AddUntilFull(const RawVector<Record>& added, size_t first,
                       AddCount add, RawVector<Slot>& index, uint32_t* places);
   void Prepare(const RawVector<Record>& added);
-  void Rest();
+  void ReturnBorrowedIndex();
   void Grow(size_t expected);
   void RebuildIndex();
 

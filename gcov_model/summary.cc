@@ -21,10 +21,9 @@ size_t GroupOf(Count count) {
 
 // What one thread has seen.
 struct alignas(64) Tally {
-  void Add(const Function& function, Count limit) {
-    largest = std::max(largest, function.head_count);
-    for (auto records = absl::MakeConstSpan(function.records);
-         !records.empty();) {
+  void Add(const FunctionPart& part, Count limit) {
+    largest = std::max(largest, part.function.head_count);
+    for (auto records = part.records(); !records.empty();) {
       if (pieces.empty() || kPieceSize - pieces.back().size() < kPieceSize / 8)
         pieces.emplace_back().reserve(kPieceSize);
       const auto some = records.subspan(0, kPieceSize - pieces.back().size());
@@ -163,10 +162,10 @@ void ReachCutoffs(WideCount total, std::vector<Goal> goals,
 }  // namespace
 
 Statistics Summarize(const Profile& profile, Count limit, int jobs) {
-  jobs = std::clamp<size_t>(SplitIntoBatches(profile).size(), 1, jobs);
+  jobs = std::clamp<size_t>(SplitIntoParts(profile).size(), 1, jobs);
   std::vector<Tally> tallies(jobs);
-  ForEachFunction(profile, jobs, [&](size_t index, int worker) {
-    tallies[worker].Add(profile.functions[index], limit);
+  ForEachPart(profile, jobs, [&](const FunctionPart& part, int worker) {
+    tallies[worker].Add(part, limit);
   });
 
   Statistics result;

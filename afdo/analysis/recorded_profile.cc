@@ -7,6 +7,7 @@
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/profile_io.h"
 #include "afdo/inputs/input_set.h"
+#include "afdo/merge/choose_format.h"
 #include "afdo/merge/recording_sum.h"
 #include "afdo/transform/convert.h"
 #include "afdo/transform/shape.h"
@@ -31,16 +32,11 @@ absl::StatusOr<LoadedProfile> ProfileOf(RecordingSum& recordings, int jobs) {
         "afdo_merge");
   }
   AFDO_RETURN_IF_ERROR(std::move(sum).Finish().status());
-  std::optional<int> gcc;
-  for (const Producer& producer : producers) {
-    if (producer.compiler == Compiler::kGcc)
-      gcc = std::clamp(producer.gcc_version, gcc.value_or(kOldestGcc),
-                       kNewestGcc);
-  }
-  const Format format = gcc ? *FormatForGcc(*gcc) : Format::kLlvmExtBinary;
+  ChooseFormat({}, producers, merged);
+  const Format format = merged.format.value_or(Format::kLlvmExtBinary);
   AFDO_RETURN_IF_ERROR(Convert(merged, format, jobs).status());
   AFDO_RETURN_IF_ERROR(
-      Shape(merged.profile, {.gcc = gcc}, {format, jobs}).status());
+      Shape(merged.profile, {.gcc = merged.gcc()}, {format, jobs}).status());
   LoadedProfile loaded;
   loaded.profile = std::move(merged.profile);
   loaded.warnings = std::move(merged.warnings);

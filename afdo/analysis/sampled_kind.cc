@@ -186,28 +186,25 @@ void CheckFit(const LoadedProfile& loaded, const CheckOptions& options,
 // With no release named, the verdict is for those that the profile suits.
 void CheckReleases(const LoadedProfile& loaded, int jobs, Verdict& verdict) {
   const Format format = loaded.info.format;
-  std::set<int> readers;
-  for (int gcc = kOldestGcc; gcc <= kNewestGcc; ++gcc) {
-    if (FormatForGcc(gcc) == format) readers.insert(gcc);
-  }
-  std::set<int> suited = readers;
+  const std::vector<int> readers = GccsThatRead(format);
+  std::vector<int> suited = readers;
   for (const ReleaseHazard& found :
        FindReleaseHazards(loaded.profile, format, jobs)) {
-    if (found.first_gcc == *readers.begin() &&
-        found.last_gcc == *readers.rbegin()) {
+    if (found.first_gcc == readers.front() &&
+        found.last_gcc == readers.back()) {
       verdict.problems.push_back(
           {FactsOf(found.hazard).id, found.consequence()});
       verdict.repair_needs_gcc = true;
       continue;
     }
     for (int gcc = found.first_gcc; gcc <= found.last_gcc; ++gcc)
-      suited.erase(gcc);
+      std::erase(suited, gcc);
     verdict.warnings.push_back(absl::StrCat(
         found.consequence(), "; to check for your release, add --gcc N"));
   }
   if (suited != readers && !suited.empty())
     verdict.compiler =
-        absl::StrCat("GCC ", *suited.begin(), " to ", *suited.rbegin());
+        absl::StrCat("GCC ", suited.front(), " to ", suited.back());
 }
 
 absl::Status LoadRecording(Source& source, const LoadOptions& options,

@@ -12,6 +12,11 @@ namespace afdo {
 
 // How much of a profile is about functions that a program still has.
 struct Staleness {
+  // The margin is for rounding: 0.29 * 100 is less than 29.
+  bool Matches(double least_percent) const {
+    return 100 * matched_share + 1e-10 >= least_percent;
+  }
+
   double matched_share = 0;  // Of the samples.
   uint64_t matched_functions = 0;
   uint64_t missing_functions = 0;

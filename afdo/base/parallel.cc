@@ -129,9 +129,11 @@ class Pool {
   ~Pool() {
     current = nullptr;
     const Lock lock(mutex_);
-    size_ = 0;
+    is_ending_ = true;
     Announce();
   }
+
+  int size() const { return size_; }
 
   void Run(Loop& loop) {
     const absl::Cleanup close = [&] { Close(loop); };
@@ -187,7 +189,7 @@ class Pool {
   void Serve() {
     current = this;
     Lock lock(mutex_);
-    while (size_ != 0 && (Help(nullptr, lock) || Spin(lock))) continue;
+    while (!is_ending_ && (Help(nullptr, lock) || Spin(lock))) continue;
     --threads_;
   }
 
@@ -225,7 +227,8 @@ class Pool {
   std::mutex mutex_;
   std::condition_variable changed_;
   std::atomic<uint64_t> events_ = 0;
-  int size_;
+  const int size_;
+  bool is_ending_ = false;
   int threads_ = 1;
   std::vector<Loop*> loops_;
   std::list<Worker> workers_;  // Last, so that they end first.
@@ -258,6 +261,8 @@ absl::Status WithThreadPool(int jobs, absl::FunctionRef<absl::Status()> work) {
   return work();
 }
 
+int PoolJobs() { return Pool::current != nullptr ? Pool::current->size() : 1; }
+
 absl::Status TryParallelFor(size_t count, int jobs, FallibleTask task) {
   Loop loop = {task, count, static_cast<int>(std::min<size_t>(count, jobs))};
   if (loop.seats <= 1) {
@@ -277,11 +282,27 @@ void ParallelFor(size_t count, int jobs, Task task) {
   }).IgnoreError();
 }
 
+absl::Status TryForEachSlice(
+    size_t count, size_t most, int jobs,
+    absl::FunctionRef<absl::Status(size_t begin, size_t end)> visit) {
+  return TryParallelFor(
+      (count + most - 1) / most, jobs, [&](size_t slice, int) {
+        return visit(slice * most, std::min(count, (slice + 1) * most));
+      });
+}
+
 void ForEachSlice(size_t count, size_t most, int jobs,
                   absl::FunctionRef<void(size_t begin, size_t end)> visit) {
-  ParallelFor((count + most - 1) / most, jobs, [&](size_t slice, int) {
-    visit(slice * most, std::min(count, (slice + 1) * most));
-  });
+  TryForEachSlice(count, most, jobs, [&](size_t begin, size_t end) {
+    visit(begin, end);
+    return absl::OkStatus();
+  }).IgnoreError();
+}
+
+void RunTogether(int jobs, absl::FunctionRef<void()> first,
+                 absl::FunctionRef<void()> second) {
+  ParallelFor(2, jobs,
+              [&](size_t task, int) { task == 0 ? first() : second(); });
 }
 
 absl::Status ParallelPipeline(size_t count, int jobs, FallibleTask produce,

@@ -24,6 +24,10 @@ int JobsForSize(uint64_t bytes, int jobs);
 // have ended when this returns. A loop outside any pool makes its own.
 absl::Status WithThreadPool(int jobs, absl::FunctionRef<absl::Status()> work);
 
+// The size of the caller's pool, or 1 outside any. It is for code that is too
+// far below a request to be told a number of jobs.
+int PoolJobs();
+
 // `worker` is below `jobs`, and no two of a loop's tasks with the same one
 // overlap, so it can index scratch space.
 using Task = absl::FunctionRef<void(size_t index, int worker)>;
@@ -38,6 +42,13 @@ absl::Status TryParallelFor(size_t count, int jobs, FallibleTask task);
 // For items too small to be tasks: visits 0 to count-1, up to `most` at a time.
 void ForEachSlice(size_t count, size_t most, int jobs,
                   absl::FunctionRef<void(size_t begin, size_t end)> visit);
+absl::Status TryForEachSlice(
+    size_t count, size_t most, int jobs,
+    absl::FunctionRef<absl::Status(size_t begin, size_t end)> visit);
+
+// Hides work that takes one thread behind other work. Both may have loops.
+void RunTogether(int jobs, absl::FunctionRef<void()> first,
+                 absl::FunctionRef<void()> second);
 
 // Runs `produce` in parallel and then, on the same worker, `consume`, one at a
 // time and in index order. Threads that wait for their turn join its loops.

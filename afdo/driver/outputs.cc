@@ -51,8 +51,7 @@ absl::Status Outputs::WriteFile(
         "or use -o FILE");
   }
   const std::unique_ptr<ByteSink> sink =
-      Compress(CompressionOfName(request_.output), *file_,
-               std::clamp(request_.options.jobs, 1, kMaxJobs));
+      Compress(CompressionOfName(request_.output), *file_, PoolJobs());
   AFDO_RETURN_IF_ERROR(write(*sink));
   AFDO_RETURN_IF_ERROR(sink->Finish());
   written_.push_back({"", file_digest_.size(), file_digest_.Sha256Hex()});

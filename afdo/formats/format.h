@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
@@ -79,6 +80,15 @@ constexpr std::optional<Format> FormatForGcc(int major_version) {
     return std::nullopt;
   if (major_version <= 11) return Format::kGcov1;
   return major_version <= 15 ? Format::kGcov2 : Format::kGcov3;
+}
+
+// The reverse, in ascending order.
+inline std::vector<int> GccsThatRead(Format format) {
+  std::vector<int> releases;
+  for (int gcc = kOldestGcc; gcc <= kNewestGcc; ++gcc) {
+    if (FormatForGcc(gcc) == format) releases.push_back(gcc);
+  }
+  return releases;
 }
 
 // What a file says about itself, besides its functions.

@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/io/compression.h"
 
@@ -20,22 +21,50 @@ class FileSource : public ByteSource {
 
   absl::StatusOr<size_t> Read(absl::Span<char> buffer) override {
     if (ended_) return 0;
-    const ssize_t size =
-        TEMP_FAILURE_RETRY(read(file_.get(), buffer.data(), buffer.size()));
-    if (size < 0) return absl::ErrnoToStatus(errno, "cannot read");
-    if (size == 0 && expected_ != 0) {
-      return absl::DataLossError("the file shrank while it was being read");
-    }
+    AFDO_ASSIGN_OR_RETURN(const size_t size, ReadSome(buffer));
+    if (size == 0 && expected_ != 0) return Shrank();
     // There was room for more, so asking again would only cost a system call.
-    ended_ =
-        static_cast<uint64_t>(size) == expected_ && expected_ < buffer.size();
+    ended_ = size == expected_ && expected_ < buffer.size();
     expected_ -= std::min<uint64_t>(expected_, size);
-    if (digest_ != nullptr)
-      digest_->Add({buffer.data(), static_cast<size_t>(size)});
+    if (digest_ != nullptr) digest_->Add({buffer.data(), size});
     return size;
   }
 
  private:
+  static absl::Status Shrank() {
+    return absl::DataLossError("the file shrank while it was being read");
+  }
+  static absl::StatusOr<size_t> SizeRead(ssize_t result) {
+    if (result < 0) return absl::ErrnoToStatus(errno, "cannot read");
+    return result;
+  }
+
+  // Threads share a long read, since the kernel's copying is most of its time.
+  absl::StatusOr<size_t> ReadSome(absl::Span<char> buffer) {
+    constexpr size_t kLeastShare = 512 << 10;
+    const size_t size = std::min<uint64_t>(buffer.size(), expected_);
+    const int jobs = std::min<size_t>(PoolJobs(), size / kLeastShare);
+    if (jobs <= 1) {
+      return SizeRead(
+          TEMP_FAILURE_RETRY(read(file_.get(), buffer.data(), buffer.size())));
+    }
+    AFDO_ASSIGN_OR_RETURN(const size_t after,
+                          SizeRead(lseek(file_.get(), size, SEEK_CUR)));
+    AFDO_RETURN_IF_ERROR(TryForEachSlice(
+        size, size / jobs + 1, jobs, [&](size_t at, size_t end) {
+          while (at < end) {
+            AFDO_ASSIGN_OR_RETURN(
+                const size_t some,
+                SizeRead(TEMP_FAILURE_RETRY(pread(
+                    file_.get(), &buffer[at], end - at, after - size + at))));
+            if (some == 0) return Shrank();
+            at += some;
+          }
+          return absl::OkStatus();
+        }));
+    return size;
+  }
+
   FileDescriptor file_;
   uint64_t expected_;
   Digest* digest_;

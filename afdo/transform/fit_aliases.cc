@@ -12,16 +12,15 @@ void PlanAliases(const Profile& profile, const FitTarget& /*target*/, int jobs,
   const SymbolTable& symbols = profile.symbols;
   std::vector<SymbolId> aliases;
   absl::flat_hash_map<absl::string_view, std::vector<SymbolId>> by_name;
-  std::vector<uint8_t> is_alias(symbols.size());
-  ForEachSymbol(symbols, jobs, [&](size_t id, int) {
-    is_alias[id] =
-        AliasedName(symbols.name(id)).size() != symbols.name(id).size();
+  std::vector<uint8_t> is_alias(profile.functions.size());
+  ForEachFunction(profile, jobs, [&](size_t i, int) {
+    const absl::string_view name = symbols.name(profile.functions[i].symbol());
+    is_alias[i] = AliasedName(name).size() != name.size();
   });
-  if (std::ranges::count(is_alias, 1) == 0) return;
-  for (const Function& function : profile.functions) {
-    if (!is_alias[function.symbol()]) continue;
-    aliases.push_back(function.symbol());
-    by_name[AliasedName(symbols.name(function.symbol()))];
+  for (size_t i = 0; i < is_alias.size(); ++i) {
+    if (!is_alias[i]) continue;
+    aliases.push_back(profile.functions[i].symbol());
+    by_name[AliasedName(symbols.name(aliases.back()))];
   }
   if (aliases.empty()) return;
   for (const Function& function : profile.functions) {

@@ -26,7 +26,8 @@ constexpr Location kPackedBits = ~kBaseDiscriminatorMask;
 
 // Has the highest bit of all that a compiler takes for a count: Clang adds up a
 // call's targets, and adds 1 to a weight. Stored totals are 64 bits wide.
-Count HighestBits(const Function& function) {
+// Only a bit above `most_bits` is sure to be found.
+Count HighestBits(const Function& function, int most_bits) {
   Count bits = SaturatingAdd(function.head_count, 1);
   Count most = 0;
   WideCount calls = 0;
@@ -35,7 +36,7 @@ Count HighestBits(const Function& function) {
     calls += record.count & -Count{record.is_target()};
   }
   bits |= SaturatingAdd(most, 1);
-  if (calls >> kMostClangBits == 0) return bits;
+  if (calls >> most_bits == 0) return bits;
   std::vector<Count> sites(function.records.size());
   for (const Record& record : function.records) {
     if (record.is_target())
@@ -140,8 +141,9 @@ absl::Status ShrinkCallCounts(Function& function) {
 }
 
 bool HasHugeCounts(const Profile& profile, Format format, int jobs) {
+  const int most = MostBitsFor(format);
   return AnyFunction(profile, jobs, [&](const Function& function) {
-    return HighestBits(function) >> MostBitsFor(format) != 0;
+    return HighestBits(function, most) >> most != 0;
   });
 }
 
@@ -150,7 +152,7 @@ void PlanScale(const Profile& profile, const FitTarget& target, int jobs,
   const int most = MostBitsFor(target.format);
   std::vector<Count> bits(profile.functions.size());
   ForEachFunction(profile, jobs, [&](size_t index, int) {
-    bits[index] = HighestBits(profile.functions[index]);
+    bits[index] = HighestBits(profile.functions[index], most);
   });
   const int excess =
       bits.empty()

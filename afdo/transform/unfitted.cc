@@ -13,11 +13,9 @@ std::vector<ReleaseHazard> FindReleaseHazards(const Profile& profile,
   std::vector<ReleaseHazard> found;
   for (const HazardFacts& row : AllHazards()) {
     if (row.afflicts == nullptr || row.applies({format})) continue;
-    std::vector<int> releases;
-    for (int gcc = kOldestGcc; gcc <= kNewestGcc; ++gcc) {
-      if (FormatForGcc(gcc) == format && row.applies({format, gcc}))
-        releases.push_back(gcc);
-    }
+    std::vector<int> releases = GccsThatRead(format);
+    std::erase_if(releases,
+                  [&](int gcc) { return !row.applies({format, gcc}); });
     if (!releases.empty() && AnyFunction(profile, jobs, row.afflicts))
       found.push_back({row.hazard, releases.front(), releases.back()});
   }

@@ -74,9 +74,8 @@ absl::StatusOr<int> RunGates(const ShowFlags& flags,
         findings.staleness,
         MeasureStaleness(loaded, OverviewOf(loaded, symbols.size(), flags.jobs),
                          flags.binary, flags.limit()));
-    // The margin is for rounding: 0.29 * 100 is less than 29.
-    findings.matches_enough = 100 * findings.staleness->matched_share + 1e-10 >=
-                              flags.min_match.value_or(0);
+    findings.matches_enough =
+        findings.staleness->Matches(flags.min_match.value_or(0));
   }
   if (flags.check) {
     if (const bool is_instr = loaded.kind == Kind::kInstr;

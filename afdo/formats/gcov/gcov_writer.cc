@@ -140,46 +140,16 @@ absl::Status WriteNames(const Profile& profile, const WriteOptions& options,
   return absl::OkStatus();
 }
 
-// Consecutive records of a function, which is mostly all of them.
-struct Part {
-  const Function* function;
-  uint32_t begin;
-  uint32_t end;
-};
-
-// A large function is cut, so that its encoding is never resident. Each of its
-// parts may have to look at all later records, so there are few.
-std::vector<std::vector<Part>> SplitIntoParts(const Profile& profile) {
-  constexpr uint32_t kRecordsPerBatch = 8192;
-  constexpr uint32_t kMostParts = 32;
-  std::vector<std::vector<Part>> batches;
-  size_t in_batch = kRecordsPerBatch;
-  for (const Function& function : profile.functions) {
-    const uint32_t size = function.records.size();
-    const uint32_t step = std::max(kRecordsPerBatch, size / kMostParts);
-    for (uint32_t begin = 0; begin < size; begin += step) {
-      if (in_batch >= kRecordsPerBatch) {
-        batches.emplace_back();
-        in_batch = 0;
-      }
-      const uint32_t end = std::min(size, begin + step);
-      batches.back().push_back({&function, begin, end});
-      in_batch += end - begin;
-    }
-  }
-  return batches;
-}
-
 class FunctionEncoder {
  public:
   // Canonical order is the file's order, so this is one pass. Each record adds
   // itself to a counter that its parent has written already. Returns false if
   // a location does not fit.
-  bool Put(const Part& part, bool timestamp) {
-    const auto [function, begin, end] = part;
+  bool Put(const FunctionPart& part, bool timestamp) {
+    const auto& [function, begin, end] = part;
     if (begin == 0) {
-      out.U64(std::min(function->head_count, kMaxGccCount));
-      if (timestamp) out.U64(function->timestamp);
+      out.U64(std::min(function.head_count, kMaxGccCount));
+      if (timestamp) out.U64(function.timestamp);
     }
     // For records from `begin` on, after one for those of earlier parts.
     if (counters_.size() <= end - begin) counters_.resize(end - begin + 1);
@@ -194,10 +164,10 @@ class FunctionEncoder {
       StoreU32(counter, LoadU32(counter, kOrder) + 1, kOrder);
     };
 
-    const Record* const records = function->records.data();
+    const Record* const records = function.records.data();
     char* at = out.Extend((end - begin) * kTargetSize);
     if (begin == 0) {
-      StoreU32(at, function->symbol() + 1, kOrder);
+      StoreU32(at, function.symbol() + 1, kOrder);
       StoreU64(at + 4, 0, kOrder);
       counters[1] = at + 4;
       at += kBodySize;
@@ -225,7 +195,7 @@ class FunctionEncoder {
       at += kPositionSize;
     }
     for (size_t i = end;
-         i < function->records.size() && records[i].parent >= begin; ++i) {
+         i < function.records.size() && records[i].parent >= begin; ++i) {
       if (records[i].parent < end) count_in_parent(records[i]);
     }
     out.CutAt(at);
@@ -238,22 +208,24 @@ class FunctionEncoder {
   std::vector<char*> counters_;
 };
 
+// In parts, so that a large function's encoding is never resident.
 absl::Status WriteFunctions(const Profile& profile, const WriteOptions& options,
                             ByteSink& sink) {
-  const std::vector<std::vector<Part>> batches = SplitIntoParts(profile);
+  const std::vector<PartBatch> batches = SplitIntoParts(profile);
   std::vector<FunctionEncoder> encoders(options.jobs);
   return ParallelPipeline(
       batches.size(), options.jobs,
       [&](size_t batch, int worker) {
-        for (const Part& part : batches[batch]) {
-          if (!encoders[worker].Put(part, options.format == Format::kGcov3)) {
-            return absl::FailedPreconditionError(
-                absl::StrCat(profile.symbols.Describe(part.function->symbol()),
-                             " has a line offset or discriminator above 65535, "
-                             "which gcov cannot hold"));
-          }
-        }
-        return absl::OkStatus();
+        absl::Status status;
+        batches[batch].ForEach(profile, [&](const FunctionPart& part) {
+          if (encoders[worker].Put(part, options.format == Format::kGcov3))
+            return;
+          status.Update(absl::FailedPreconditionError(
+              absl::StrCat(profile.symbols.Describe(part.function.symbol()),
+                           " has a line offset or discriminator above 65535, "
+                           "which gcov cannot hold")));
+        });
+        return status;
       },
       [&](size_t, int worker) { return encoders[worker].out.FlushTo(sink); });
 }
@@ -274,7 +246,6 @@ void PutTrailer(const Statistics& statistics, Buffer& out) {
 absl::StatusOr<WriteReport> WriteGcov(Profile& profile,
                                       const WriteOptions& options,
                                       ByteSink& sink) {
-  Canonicalize(profile, options.jobs);
   const Statistics statistics = Summarize(profile, kMaxGccCount, options.jobs);
   gcov::Buffer out;
   out.U32(kGcovMagic);
@@ -282,7 +253,10 @@ absl::StatusOr<WriteReport> WriteGcov(Profile& profile,
   out.U32(0);
   if (options.format == Format::kGcov3)
     gcov::PutSummary(statistics.summary, out);
-  AFDO_RETURN_IF_ERROR(gcov::WriteNames(profile, options, out, sink));
+  absl::Status names;
+  Canonicalize(profile, options.jobs,
+               [&] { names = gcov::WriteNames(profile, options, out, sink); });
+  AFDO_RETURN_IF_ERROR(names);
   out.StartSection(gcov::kFunctionsTag);
   out.U32(profile.functions.size());
   AFDO_RETURN_IF_ERROR(out.FlushTo(sink));

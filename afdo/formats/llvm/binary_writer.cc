@@ -184,21 +184,29 @@ OutputSection MetadataSection(const Profile& profile,
 }
 
 // Raw binary is the contents of three sections, with no table.
-absl::Status WriteRaw(std::initializer_list<const OutputSection*> sections,
-                      ByteSink& sink) {
+absl::Status WriteRaw(const Profile& profile, const NameTables& tables,
+                      const OutputSection& summary, const OutputSection& names,
+                      int jobs, ByteSink& sink) {
   std::string header;
   AppendVarints(header, {kBinaryMagic, kVersion});
   AFDO_RETURN_IF_ERROR(sink.Write(header));
-  for (const OutputSection* section : sections) {
-    AFDO_RETURN_IF_ERROR(section->WriteTo(sink));
-  }
-  return absl::OkStatus();
+  AFDO_RETURN_IF_ERROR(summary.WriteTo(sink));
+  absl::Status status;
+  OutputSection functions;
+  std::vector<uint64_t> sizes;
+  RunTogether(
+      jobs, [&] { status = names.WriteTo(sink); },
+      [&] {
+        functions = FunctionsSection(profile, tables, Part::kAll, jobs, sizes);
+      });
+  return status.ok() ? functions.WriteTo(sink) : status;
 }
 
 }  // namespace
 
 absl::StatusOr<WriteReport> WriteBinary(const Profile& profile,
                                         const NameTables& tables,
+                                        const Statistics& statistics,
                                         const WriteOptions& options,
                                         ByteSink& sink) {
   const LlvmTraits& traits = profile.llvm;
@@ -215,16 +223,13 @@ absl::StatusOr<WriteReport> WriteBinary(const Profile& profile,
         "has "
         "inlined bodies, so ThinLTO's back end would skip them all");
   }
-  const Statistics statistics = SummarizeForLlvm(profile, options.jobs);
   OutputSection summary = SummarySection(statistics.summary, traits);
   AFDO_ASSIGN_OR_RETURN(
       OutputSection names,
       NamesSection(tables, traits, options.hash_names, options.jobs));
   if (raw) {
-    std::vector<uint64_t> sizes;
-    const OutputSection functions =
-        FunctionsSection(profile, tables, Part::kAll, options.jobs, sizes);
-    AFDO_RETURN_IF_ERROR(WriteRaw({&summary, &names, &functions}, sink));
+    AFDO_RETURN_IF_ERROR(
+        WriteRaw(profile, tables, summary, names, options.jobs, sink));
   } else {
     // The order in which LLVM must read them.
     std::vector<OutputSection> sections;

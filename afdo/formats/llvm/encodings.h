@@ -19,6 +19,7 @@ absl::StatusOr<WriteReport> WriteText(const Profile& profile, int jobs,
 // every name must be a hash already.
 absl::StatusOr<WriteReport> WriteBinary(const Profile& profile,
                                         const NameTables& tables,
+                                        const Statistics& statistics,
                                         const WriteOptions& options,
                                         ByteSink& sink);
 

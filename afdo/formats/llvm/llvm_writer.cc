@@ -58,8 +58,15 @@ absl::StatusOr<WriteReport> WriteLlvm(Profile& profile,
   }
 
   const llvm::NameTables tables = llvm::MakeNameTables(profile);
-  const std::vector<uint32_t> order =
-      HottestFirst(profile, tables, options.jobs);
+  const bool is_text = options.format == Format::kLlvmText;
+  std::vector<uint32_t> order;
+  Statistics statistics;
+  RunTogether(
+      options.jobs,
+      [&] { order = HottestFirst(profile, tables, options.jobs); },
+      [&] {
+        if (!is_text) statistics = SummarizeForLlvm(profile, options.jobs);
+      });
   std::vector<Function> canonical = std::exchange(profile.functions, {});
   profile.functions.resize(order.size());
   const auto swap_orders = [&] {
@@ -71,9 +78,9 @@ absl::StatusOr<WriteReport> WriteLlvm(Profile& profile,
     swap_orders();
     profile.functions = std::move(canonical);
   };
-  return options.format == Format::kLlvmText
+  return is_text
              ? llvm::WriteText(profile, options.jobs, sink)
-             : llvm::WriteBinary(profile, tables, options, sink);
+             : llvm::WriteBinary(profile, tables, statistics, options, sink);
 }
 
 }  // namespace afdo

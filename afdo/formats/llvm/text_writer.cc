@@ -41,11 +41,9 @@ bool FitsText(absl::string_view name, bool contexts) {
 absl::Status CheckNames(const Profile& profile, int jobs) {
   constexpr size_t kNamesPerTask = 1024;
   const SymbolTable& symbols = profile.symbols;
-  return TryParallelFor(
-      symbols.size() / kNamesPerTask + 1, jobs, [&](size_t task, int) {
-        const size_t end =
-            std::min<size_t>((task + 1) * kNamesPerTask, symbols.size());
-        for (SymbolId id = task * kNamesPerTask; id < end; ++id) {
+  return TryForEachSlice(
+      symbols.size(), kNamesPerTask, jobs, [&](size_t begin, size_t end) {
+        for (SymbolId id = begin; id < end; ++id) {
           if (FitsText(symbols.name(id), profile.llvm.context_sensitive))
             continue;
           return absl::FailedPreconditionError(

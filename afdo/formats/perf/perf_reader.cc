@@ -174,11 +174,10 @@ class Reader {
   // Each thread in turn decodes a batch, and then in turn finds its places.
   // Counting those needs no order.
   absl::Status ReadRecords(std::optional<uint64_t> end) {
-    constexpr uint64_t kBytesPerJob = 512 << 10;
     // More would only wait for their turn.
-    constexpr uint64_t kMostJobs = 4;
-    const int jobs = std::min(
-        kMostJobs, 1 + input_.remaining().value_or(UINT32_MAX) / kBytesPerJob);
+    constexpr int kMostJobs = 4;
+    const int jobs = JobsForSize(input_.remaining().value_or(UINT32_MAX),
+                                 std::min(kMostJobs, PoolJobs()));
     tallies_.resize(jobs);
     std::mutex decoder_mutex;
     std::mutex timeline_mutex;
@@ -297,12 +296,7 @@ bool IsPerfData(absl::string_view start) {
 
 absl::StatusOr<Recording> ReadPerfData(Input& input,
                                        const SampleChoice& choice) {
-  absl::StatusOr<Recording> recording;
-  AFDO_RETURN_IF_ERROR(WithThreadPool(1, [&] {
-    recording = perf::Reader(input, choice).Read();
-    return recording.status();
-  }));
-  return recording;
+  return perf::Reader(input, choice).Read();
 }
 
 }  // namespace afdo
