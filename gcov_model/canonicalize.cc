@@ -42,7 +42,7 @@ class alignas(64) RecordSorter {
 
  private:
   static constexpr uint32_t kWindow = 2048;
-  static constexpr uint32_t kRecordsInCache = 64 << 10;
+  static constexpr uint32_t kBlock = 8192;
 
   // The kind, the location, the symbol and `index`, in that order.
   using Key = __uint128_t;
@@ -148,43 +148,35 @@ class alignas(64) RecordSorter {
     }
   }
 
-  void Move(uint32_t size) {
+  // Swaps each record into the block that has its place.
+  void FillBlocks(uint32_t size) {
     Record* const records = records_;
     Links* const links = links_.data();
-    // Puts the record at `i` in its place, and returns whether the one that
-    // comes from there is in its own.
-    const auto send = [=](uint32_t i) {
-      const uint32_t place = links[i].sibling;
-      std::swap(records[i], records[place]);
-      std::swap(links[i].sibling, links[place].sibling);
-      return links[i].sibling == i;
-    };
-    // Neighbours have neighbouring places, so a sweep seldom misses the cache.
-    // Each settles half of the rest.
-    constexpr uint32_t kAhead = 32;
-    for (uint32_t rest = size; rest > kRecordsInCache; rest /= 2) {
-      for (uint32_t i = 0; i < size; ++i) {
-        const uint32_t later = links[std::min(i + kAhead, size - 1)].sibling;
-        __builtin_prefetch(&records[later]);
-        __builtin_prefetch(&links[later]);
-        if (links[i].sibling != i) send(i);
-      }
-    }
-    // Those of a window take turns, so that no swap waits for the one before.
-    uint32_t* const unsettled = order_.data();
-    for (uint32_t begin = 0; begin < size; begin += kWindow) {
-      uint32_t count = 0;
-      for (uint32_t i = begin; i < std::min(begin + kWindow, size); ++i) {
-        unsettled[count] = i;
-        count += links[i].sibling != i;
-      }
-      while (count != 0) {
-        for (const uint32_t i :
-             absl::MakeSpan(unsettled, std::exchange(count, 0))) {
-          unsettled[count] = i;
-          count += !send(i);
+    filled_to_.clear();
+    for (uint32_t begin = 0; begin < size; begin += kBlock)
+      filled_to_.push_back(begin);
+    uint32_t* const filled_to = filled_to_.data();
+    // The last block is left with its own.
+    for (uint32_t block = 0, end = kBlock; end < size; ++block, end += kBlock) {
+      while (filled_to[block] != end) {
+        for (uint32_t i = filled_to[block]; i != end; ++i) {
+          const uint32_t to = filled_to[links[i].sibling / kBlock]++;
+          std::swap(records[i], records[to]);
+          std::swap(links[i].sibling, links[to].sibling);
         }
       }
+    }
+  }
+
+  // A block at a time, so that a giant function is never resident twice.
+  void Move(uint32_t size) {
+    FillBlocks(size);
+    for (uint32_t begin = 0; begin < size; begin += kBlock) {
+      copy_.clear();
+      Append(copy_, records_ + begin, std::min(kBlock, size - begin));
+      Record* const records = records_;
+      const Links* link = &links_[begin];
+      for (const Record& record : copy_) records[link++->sibling] = record;
     }
   }
 
@@ -193,6 +185,8 @@ class alignas(64) RecordSorter {
   RawVector<uint16_t> digits_ = RawVector<uint16_t>(kWindow);
   RawVector<uint32_t> order_ = RawVector<uint32_t>(kWindow);
   RawVector<Key> siblings_;
+  std::vector<uint32_t> filled_to_;
+  RawVector<Record> copy_;
   std::vector<uint32_t> crowds_;  // Parents whose children are not in order.
 };
 

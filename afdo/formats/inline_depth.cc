@@ -8,7 +8,11 @@
 namespace afdo {
 
 absl::Status CheckDepth(const Input& input, const Function& function) {
-  if (function.records.size() <= kMaxInlineDepth) return absl::OkStatus();
+  if (function.records.size() <= kMaxInlineDepth ||
+      std::ranges::count_if(function.records, [](const Record& record) {
+        return record.is_body();
+      }) <= kMaxInlineDepth)
+    return absl::OkStatus();
   std::vector<uint32_t> depths;
   InlineDepths(function, depths);
   if (std::ranges::max(depths) <= kMaxInlineDepth) return absl::OkStatus();
