@@ -32,31 +32,29 @@ void Touch(const RawVector<T>& items) {
     static_cast<void>(bytes[at]);
 }
 
-// Moves `items` to more room, or drops them for 0. The old pages go back to the
-// system meanwhile, so that a giant function is never resident twice.
-template <typename T>
-void Relocate(RawVector<T>& items, size_t capacity) {
+// The old pages go back to the system meanwhile, so that a giant function is
+// never resident twice.
+void MoveToMoreRoom(RawVector<Record>& records, size_t capacity) {
   constexpr size_t kPiece = 256 << 10;
-  RawVector<T> moved;
+  RawVector<Record> moved;
   moved.reserve(capacity);
-  moved.resize(std::min(items.size(), capacity));
-  char* const from = reinterpret_cast<char*>(items.data());
-  const size_t bytes = items.size() * sizeof(T);
+  moved.resize(records.size());
+  char* const from = reinterpret_cast<char*>(records.data());
+  const size_t bytes = records.size() * sizeof(Record);
   for (size_t at = 0, size = 0; at < bytes; at += size) {
     size = std::min(bytes - at,
                     kPiece - reinterpret_cast<uintptr_t>(from + at) % kPiece);
-    if (capacity != 0)
-      std::memcpy(reinterpret_cast<char*>(moved.data()) + at, from + at, size);
+    std::memcpy(reinterpret_cast<char*>(moved.data()) + at, from + at, size);
     if (size == kPiece && bytes > 4 * kPiece)
       madvise(from + at, size, MADV_DONTNEED);
   }
-  items = std::move(moved);
+  records = std::move(moved);
 }
 
 }  // namespace
 
 RawVector<Record> RecordUnion::Finish() && {
-  Relocate(wide_index_, 0);
+  wide_index_ = RawVector<uint32_t>();
   return std::move(records_);
 }
 
@@ -85,9 +83,9 @@ void RecordUnion::Grow(size_t expected) {
   if (size == records_.capacity()) {
     // Memory is a headline too, so this grows by less than a vector would,
     // until the spare room is whole pages, which cost nothing.
-    Relocate(records_, size < kMaxNarrowRecords
-                           ? size + std::max(expected, size / 8 + 1)
-                           : 4 * size);
+    MoveToMoreRoom(records_, size < kMaxNarrowRecords
+                                 ? size + std::max(expected, size / 8 + 1)
+                                 : 4 * size);
   }
   if (size == room_ || (wide_index_.empty() && records_.capacity() > room_))
     RebuildIndex();
@@ -117,7 +115,7 @@ void RecordUnion::RebuildIndex() {
   };
   ReturnBorrowedIndex();
   narrow_index_ = RawVector<uint16_t>();
-  Relocate(wide_index_, 0);
+  wide_index_ = RawVector<uint32_t>();
   if (const size_t capacity = records_.capacity();
       capacity <= kMaxNarrowRecords) {
     if (additions_ <= kMostAdditionsWithoutIndex)
