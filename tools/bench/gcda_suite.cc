@@ -1,7 +1,5 @@
 #include "tools/bench/gcda_suite.h"
 
-#include <filesystem>
-
 #include "absl/strings/str_cat.h"
 
 namespace afdo::bench {
@@ -21,10 +19,7 @@ absl::Status RaceGcdaMerge(const Settings& settings, const Workload& workload) {
       settings, workload.title,
       {{"afdo_merge",
         {Join({settings.Program("afdo_merge"), "-o", "out/merged"}, trees)}},
-       {"the library",
-        {Join(
-            {std::filesystem::absolute(settings.library_program), "out/merged"},
-            trees)}},
+       Library(settings, trees),
        {"gcov-tool", chain, true},
        {"cat", {cat}}});
 }

@@ -39,9 +39,7 @@ absl::Status RaceGcovMerge(const Settings& settings, const Workload& workload) {
   std::vector<Contender> contenders = {
       {"afdo_merge", {Ours(settings, workload.inputs)}},
       {"afdo_merge -j1", {Ours(settings, Join({"-j1"}, workload.inputs))}},
-      {"the library",
-       {Join({fs::absolute(settings.library_program), "out/merged"},
-             workload.inputs)}}};
+      Library(settings, workload.inputs)};
   // Debian's profile_merger misreads the later versions.
   if (workload.format <= Format::kGcov1) {
     contenders.push_back({"profile_merger",

@@ -22,6 +22,7 @@ absl::Status RacePrefixes(const Settings& settings, absl::string_view title,
     AFDO_RETURN_IF_ERROR(Race(
         settings, absl::StrCat(title, "; the first ", count),
         {{"afdo_merge", {Join({settings.Program("afdo_merge")}, arguments)}},
+         Library(settings, inputs),
          {"llvm-profdata", {Join({"llvm-profdata"}, arguments)}, true},
          {"cat", {Join({"cat"}, inputs)}}}));
   }

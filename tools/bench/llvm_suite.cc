@@ -31,6 +31,7 @@ absl::Status RaceEncoding(const Settings& settings, const Workload& workload,
       settings,
       absl::StrCat(workload.title, "; ", FormatName(format), " in and out"),
       {{"afdo_merge", {Join({ours}, arguments)}},
+       Library(settings, inputs),
        {"llvm-profdata", {Join({"llvm-profdata"}, arguments)}, true},
        {"cat", {Join({"cat"}, inputs)}}}));
   std::filesystem::remove_all(converted);

@@ -110,6 +110,12 @@ std::string Settings::Program(absl::string_view name) const {
   return std::filesystem::absolute(absl::StrCat(programs, "/", name));
 }
 
+Contender Library(const Settings& settings, const CommandLine& inputs) {
+  const std::string program =
+      std::filesystem::absolute(settings.library_program);
+  return {"the library", {Join({program, "out/merged"}, inputs)}};
+}
+
 absl::Status Prepare(const Settings& settings, const CommandLine& command) {
   Usage unused;
   return RunCommand(settings, command, unused);

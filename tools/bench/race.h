@@ -33,6 +33,9 @@ struct Settings {
   std::string Program(absl::string_view name) const;
 };
 
+// The manual's example of the library, merging `inputs`.
+Contender Library(const Settings& settings, const CommandLine& inputs);
+
 // Runs the contenders in turns as whole processes, and
 // prints a table of median times and peak memory, as ratios to the first too.
 absl::Status Race(const Settings& settings, absl::string_view title,
