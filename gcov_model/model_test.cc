@@ -12,6 +12,7 @@
 namespace afdo {
 namespace {
 
+using ::testing::Each;
 using ::testing::ElementsAre;
 
 TEST(SymbolTable, TellsSymbolsApartByNameAndFile) {
@@ -97,6 +98,75 @@ TEST(Canonicalize, OrdersFamiliesOfAnySizeThatArriveMixed) {
     Canonicalize(profile);
     ASSERT_EQ(profile.functions[0].records, expected);
   }
+}
+
+// In canonical order. Each record's count is its index.
+RawVector<Record> RandomTree(uint32_t size, SymbolId symbol,
+                             std::mt19937_64& random) {
+  RawVector<Record> records = {Record::Body(0, 0, symbol)};
+  std::vector<uint32_t> open_bodies = {0};
+  for (uint32_t line = 0; records.size() < size;) {
+    // Now and then, a family that is too large to be kept in order.
+    for (int left = random() % (random() % 50 == 0 ? 500 : 6); left-- > 0;) {
+      records.push_back(
+          Record::Position(open_bodies.back(), MakeLocation(++line, 0), 0));
+    }
+    open_bodies.resize(1 + random() % open_bodies.size());
+    records.push_back(
+        Record::Body(open_bodies.back(), MakeLocation(++line, 0), symbol));
+    open_bodies.push_back(records.size() - 1);
+  }
+  for (uint32_t i = 0; i < records.size(); ++i) records[i].count = i;
+  return records;
+}
+
+// In a random order that still has parents before their children.
+RawVector<Record> Shuffled(const RawVector<Record>& records,
+                           std::mt19937_64& random) {
+  std::vector<uint64_t> arrivals(records.size());
+  for (uint32_t i = 1; i < records.size(); ++i)
+    arrivals[i] = arrivals[records[i].parent] + 1 + random() % 1'000'000;
+  std::vector<uint32_t> order(records.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](uint32_t i) { return arrivals[i]; });
+  std::vector<uint32_t> places(records.size());
+  RawVector<Record> shuffled;
+  for (const uint32_t i : order) {
+    places[i] = shuffled.size();
+    shuffled.push_back(records[i]);
+    shuffled.back().parent = places[records[i].parent];
+  }
+  return shuffled;
+}
+
+TEST(Canonicalize, OrdersAGiantFunctionOnAnyNumberOfThreads) {
+  std::mt19937_64 random(1);
+  const RawVector<Record> expected = RandomTree(300'000, 0, random);
+  const RawVector<Record> shuffled = Shuffled(expected, random);
+  for (const int jobs : {1, 2, 8}) {
+    Profile profile;
+    profile.symbols.Intern("f");
+    profile.functions.push_back({.records = shuffled});
+    Canonicalize(profile, jobs);
+    EXPECT_TRUE(profile.functions[0].records == expected) << jobs;
+  }
+}
+
+TEST(ForEachPart, VisitsEachRecordOnceAndCutsOnlyLargeFunctions) {
+  std::mt19937_64 random(1);
+  Profile profile;
+  std::vector<std::vector<int>> visits;
+  for (const uint32_t size : {1, 100, 100'000, 50'000, 1, 100, 50'000}) {
+    const SymbolId symbol = profile.symbols.Intern(absl::StrCat(visits.size()));
+    profile.functions.push_back({.records = RandomTree(size, symbol, random)});
+    visits.emplace_back(profile.functions.back().records.size());
+  }
+  ForEachPart(profile, /*jobs=*/3, [&](const FunctionPart& part, int) {
+    std::vector<int>& seen = visits[part.function.symbol()];
+    EXPECT_EQ(part.records().size() < seen.size(), seen.size() >= 50'000);
+    for (const Record& record : part.records()) ++seen[record.count];
+  });
+  for (const std::vector<int>& seen : visits) EXPECT_THAT(seen, Each(1));
 }
 
 TEST(RemoveRecords, TakesSubtreesAndTheirTotals) {

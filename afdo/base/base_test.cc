@@ -40,6 +40,25 @@ TEST(WithThreadPool, AnIdleThreadJoinsTheLoopInsideAnotherThreadsTask) {
   }
 }
 
+TEST(PoolJobs, IsThePoolsSizeInAnyTaskAndOneOutside) {
+  std::vector<int> found(100);
+  ParallelFor(found.size(), 3, [&](size_t i, int) { found[i] = PoolJobs(); });
+  EXPECT_THAT(found, Each(3));
+  EXPECT_EQ(PoolJobs(), 1);
+}
+
+TEST(RunTogether, TakesTurnsOnOneThreadAndOverlapsOnTwo) {
+  std::string order;
+  RunTogether(1, [&] { order += "a"; }, [&] { order += "b"; });
+  EXPECT_EQ(order, "ab");
+  std::atomic<int> started = 0;
+  const auto meet = [&] {
+    for (++started; started < 2;) std::this_thread::yield();
+  };
+  RunTogether(2, meet, meet);
+  EXPECT_EQ(started, 2);
+}
+
 TEST(WithThreadPool, NestedLoopsShareItsThreads) {
   std::atomic<int> running = 0;
   std::atomic<int> done = 0;

@@ -1,9 +1,11 @@
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <array>
 #include <random>
 
 #include "absl/strings/str_cat.h"
+#include "afdo/base/parallel.h"
 #include "afdo/io/codecs.h"
 #include "afdo/io/compression.h"
 #include "afdo/io/directory.h"
@@ -63,6 +65,28 @@ TEST_F(IoTest, AFileThatShrinksIsAnError) {
   Input input = Unwrap(Input::Open(Write("in", SomeBytes(2'000'000))));
   ASSERT_EQ(truncate(Path("in").c_str(), 1'000'000), 0);
   EXPECT_THAT(input.Finish(), FailsWith("in: byte 1000000: the file shrank"));
+}
+
+TEST_F(IoTest, ThreadsShareALongReadFromWhereTheFileStands) {
+  const std::string bytes = SomeBytes(3'000'001);
+  const std::string path = Write("in", bytes);
+  constexpr off_t kStart = 77;
+  FileDescriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  ASSERT_EQ(lseek(file.get(), kStart, SEEK_SET), kStart);
+  Digest digest;
+  Input input = Input::FromDescriptor("in", std::move(file), &digest,
+                                      Input::kPieceSize, kStart);
+  EXPECT_OK(WithThreadPool(3, [&] { return input.ReadAll().status(); }));
+  EXPECT_TRUE(input.window() == bytes.substr(kStart));
+  EXPECT_EQ(digest.Sha256Hex(),
+            Run("tail -c +78 in | sha256sum").out.substr(0, 64));
+}
+
+TEST_F(IoTest, AFileThatShrinksUnderASharedReadIsAnError) {
+  Input input = Unwrap(Input::Open(Write("in", SomeBytes(3'000'000))));
+  ASSERT_EQ(truncate(Path("in").c_str(), 2'900'000), 0);
+  EXPECT_THAT(WithThreadPool(3, [&] { return input.ReadAll().status(); }),
+              FailsWith("the file shrank"));
 }
 
 TEST_F(IoTest, WritesWhatTheCompressorsRead) {
