@@ -130,21 +130,24 @@ absl::Status CheckProvenance(const Program& program,
     return absl::FailedPreconditionError(absl::StrCat(
         "it is of another build than ", path, ", whose code has another size"));
   }
+  // Unless a distribution has configured it to, GCC gives a program no ID.
+  const absl::string_view remedy =
+      program.code().build_id().empty()
+          ? "link with -Wl,--build-id and record again"
+          : "record again with --buildid-mmap";
   if (likeness == Likeness::kNewer) {
     return absl::FailedPreconditionError(absl::StrCat(
-        "it has no build ID, and ", path,
-        " was written after it; record again with --buildid-mmap, or if that "
-        "is a copy of the build that ran, touch the recording"));
+        "it has no build ID, and ", path, " was written after it; ", remedy,
+        ", or if that is a copy of the build that ran, touch the recording"));
   }
   if (likeness == Likeness::kOtherFile && !is_named) {
     return absl::FailedPreconditionError(absl::StrCat(
-        "it has no build ID, and ", path,
-        " is not the file that ran; record again with --buildid-mmap, or name "
-        "a copy of the build that ran with --program"));
+        "it has no build ID, and ", path, " is not the file that ran; ", remedy,
+        ", or name a copy of the build that ran with --program"));
   }
   warnings.push_back(absl::StrCat(
       "a recording has no build ID, so it may be of another build than ", path,
-      binary.path.empty() ? "" : "; record with --buildid-mmap"));
+      binary.path.empty() ? "" : absl::StrCat("; ", remedy)));
   return absl::OkStatus();
 }
 

@@ -34,7 +34,12 @@ int main(void) { outer(); return 0; }
 
 class ProgramsTest : public SandboxTest {
  protected:
-  ProgramsTest() { Write("p.c", kSource); }
+  ProgramsTest() {
+    Write("p.c", kSource);
+    // Whether a program gets a build ID by default depends on the distribution.
+    Write("gcc-id", "#!/bin/sh\nexec gcc -Wl,--build-id \"$@\"\n");
+    Run("chmod +x gcc-id");
+  }
 
   // `outer` runs 7 times, and in 5 of them its call is seen.
   void Record(const std::string& path, bool with_id = true) const {
@@ -121,7 +126,8 @@ TEST_F(ProgramsTest, AStrippedProgramFindsTheDebugFileOfItsBuild) {
 
 TEST_F(ProgramsTest, ADirectoryStandsForItsPrograms) {
   ASSERT_THAT(
-      Run("mkdir -p d/sub; gcc -O2 -g -o p p.c; gcc -O1 -g -o d/p p.c; "
+      Run("mkdir -p d/sub; ./gcc-id -O2 -g -o p p.c; ./gcc-id -O1 -g -o d/p "
+          "p.c; "
           "gcc -c -o d/p.o p.c; cp p.c d; cp p d/sub/renamed; strip -o d/a p"),
       Succeeds());
   Record("p");
@@ -130,13 +136,13 @@ TEST_F(ProgramsTest, ADirectoryStandsForItsPrograms) {
 
 TEST_F(ProgramsTest, AFileOfADirectoryThatCannotBeOpenedIsNamed) {
   // Unlike permissions, a loop of links stops root too.
-  ASSERT_THAT(Run("mkdir d; gcc -O2 -g -o p p.c; ln -s loop d/loop; "
+  ASSERT_THAT(Run("mkdir d; ./gcc-id -O2 -g -o p p.c; ln -s loop d/loop; "
                   "ln -s nothing d/dangling"),
               Succeeds());
   Record("p");
   const std::string merge = "afdo_merge -o out --program d r";
   EXPECT_THAT(Run(merge), IsRefusedWith("; left out d/loop: cannot open"));
-  EXPECT_THAT(Run("gcc -O1 -g -o d/other p.c; " + merge),
+  EXPECT_THAT(Run("./gcc-id -O1 -g -o d/other p.c; " + merge),
               IsRefusedWith("; left out d/loop: cannot open"));
   const RunResult result = Run("cp p d; " + merge);
   EXPECT_THAT(result, Succeeds());
@@ -145,12 +151,13 @@ TEST_F(ProgramsTest, AFileOfADirectoryThatCannotBeOpenedIsNamed) {
 }
 
 TEST_F(ProgramsTest, SamplesNeverGoToAnotherBuild) {
-  ASSERT_THAT(Run("gcc -O2 -g -o p p.c; cp p first; cp p.c q.c"), Succeeds());
+  ASSERT_THAT(Run("./gcc-id -O2 -g -o p p.c; cp p first; cp p.c q.c"),
+              Succeeds());
   Record("p", /*with_id=*/false);
   ASSERT_THAT(Run("mkdir moved; cp -p p moved; cp r no_id"), Succeeds());
   ExpectTheProfile("--program moved/p");
   Record("p");
-  ASSERT_THAT(Run("gcc -O0 -g -o p p.c"), Succeeds());
+  ASSERT_THAT(Run("./gcc-id -O0 -g -o p p.c"), Succeeds());
   EXPECT_THAT(Run("afdo_merge -o out r"),
               IsRefusedWith("/p has been rebuilt since"));
   EXPECT_THAT(Run("afdo_merge -o out --program p r"),
@@ -180,9 +187,10 @@ TEST_F(ProgramsTest, SamplesNeverGoToAnotherBuild) {
 
 TEST_F(ProgramsTest, WithoutABuildIdTheFileMustBeTheOneThatRan) {
   // The second build has the same instructions, on other lines.
-  ASSERT_THAT(Run("gcc -O2 -g -o p p.c; cp -p p copy; mkdir new; sed 's/b = "
-                  "3;/\\n&/' p.c >q.c; gcc -O2 -g -o new/p q.c"),
-              Succeeds());
+  ASSERT_THAT(
+      Run("./gcc-id -O2 -g -o p p.c; cp -p p copy; mkdir new; sed 's/b = "
+          "3;/\\n&/' p.c >q.c; ./gcc-id -O2 -g -o new/p q.c"),
+      Succeeds());
   const BuiltProgram program(Path("copy"));
   const auto record = [&](uint64_t size) {
     constexpr uint64_t kPage = 0x1000;
@@ -217,10 +225,22 @@ TEST_F(ProgramsTest, WithoutABuildIdTheFileMustBeTheOneThatRan) {
   EXPECT_THAT(Run(merge), IsRefusedWith("whose code has another size"));
 }
 
+TEST_F(ProgramsTest, TheAdviceDependsOnWhetherTheProgramHasABuildId) {
+  for (const auto& [id, advice] :
+       {std::pair("none", "; link with -Wl,--build-id and record again"),
+        {"sha1", "; record again with --buildid-mmap"}}) {
+    ASSERT_THAT(Run(absl::StrCat("gcc -O2 -g -o p p.c -Wl,--build-id=", id)),
+                Succeeds());
+    Record("p", /*with_id=*/false);
+    EXPECT_THAT(Run("touch -d tomorrow p; afdo_merge -o out --program p r"),
+                IsRefusedWith(advice));
+  }
+}
+
 TEST_F(ProgramsTest, TheCommandsLibrariesCountToo) {
-  ASSERT_THAT(
-      Run("gcc -O2 -g -o p p.c; gcc -O2 -g -shared -fPIC -o lib.so p.c"),
-      Succeeds());
+  ASSERT_THAT(Run("./gcc-id -O2 -g -o p p.c; ./gcc-id -O2 -g -shared -fPIC -o "
+                  "lib.so p.c"),
+              Succeeds());
   const BuiltProgram command(Path("p"));
   const BuiltProgram library(Path("lib.so"));
   PerfWriter perf = command.Start(kBranchStacks);
@@ -247,7 +267,7 @@ TEST_F(ProgramsTest, TheCommandsLibrariesCountToo) {
               HasSubstr("warning: 98.0% of the samples are in /"));
   EXPECT_THAT(Run("strip lib.so; " + merge),
               IsRefusedWith("lib.so: it has no line table"));
-  EXPECT_THAT(Run("gcc -g -shared -fPIC -o lib.so p.c; " + merge),
+  EXPECT_THAT(Run("./gcc-id -g -shared -fPIC -o lib.so p.c; " + merge),
               IsRefusedWith("it has been rebuilt since"));
 }
 
