@@ -45,7 +45,7 @@ absl::string_view WithoutGccSuffixes(absl::string_view name) {
     if (word == "cold"
             ? numbered
             : word != "localalias" &&
-                  (!numbered || std::ranges::count(kStripped, word) == 0))
+                  (!numbered || !std::ranges::contains(kStripped, word)))
       break;
   }
   return name;
@@ -66,8 +66,8 @@ CloneName SplitCloneName(absl::string_view name) {
   while (true) {
     absl::string_view rest = result.root;
     const auto [word, numbered] = TakeLastSuffix(rest);
-    const bool stripped = std::ranges::count(kStripped, word) != 0;
-    if (!stripped && std::ranges::count(kKept, word) == 0) break;
+    const bool stripped = std::ranges::contains(kStripped, word);
+    if (!stripped && !std::ranges::contains(kKept, word)) break;
     if (stripped && numbered)
       reversed.append(result.root.rbegin(), result.root.rend() - rest.size());
     result.root = rest;

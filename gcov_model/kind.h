@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 namespace afdo {
 
@@ -37,7 +38,7 @@ inline constexpr std::array<KindFacts, 3> kKinds = {{
 }};
 
 constexpr const KindFacts& FactsOf(Kind kind) {
-  return kKinds[static_cast<int>(kind)];
+  return kKinds[std::to_underlying(kind)];
 }
 
 }  // namespace afdo

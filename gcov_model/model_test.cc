@@ -42,7 +42,7 @@ TEST(SortSymbols, SortsManyThatComeInRuns) {
     symbols.Intern(absl::StrCat(name));
   }
   std::vector<SymbolId> ids(symbols.size());
-  std::iota(ids.begin(), ids.end(), 0);
+  std::ranges::iota(ids, 0);
   std::vector<SymbolId> expected = ids;
   std::ranges::sort(expected, {},
                     [&](SymbolId id) { return symbols.name(id); });
@@ -127,7 +127,7 @@ RawVector<Record> Shuffled(const RawVector<Record>& records,
   for (uint32_t i = 1; i < records.size(); ++i)
     arrivals[i] = arrivals[records[i].parent] + 1 + random() % 1'000'000;
   std::vector<uint32_t> order(records.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   std::ranges::sort(order, {}, [&](uint32_t i) { return arrivals[i]; });
   std::vector<uint32_t> places(records.size());
   RawVector<Record> shuffled;

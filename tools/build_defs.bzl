@@ -2,11 +2,11 @@
 
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library", "cc_test")
 
-LANGUAGE_FLAGS = ["-std=c++20", "-Wall", "-Wextra", "-Wshadow", "-Wno-missing-field-initializers"]
+# Debian's Abseil includes <ciso646>, which has a #warning.
+LANGUAGE_FLAGS = ["-std=c++23", "-Wall", "-Wextra", "-Wshadow", "-Wno-missing-field-initializers", "-Wno-cpp"]
 
-# GCC 12 reports false overlaps and uninitialized reads inside libstdc++.
 # A fused multiply-add rounds once where others round twice, which would change outputs.
-_COPTS = LANGUAGE_FLAGS + ["-ffp-contract=off", "-Wno-restrict", "-Wno-maybe-uninitialized"] + select({
+_COPTS = LANGUAGE_FLAGS + ["-ffp-contract=off"] + select({
     "@afdo_merge//tools:warnings_are_errors": ["-Werror"],
     "//conditions:default": [],
 })

@@ -15,7 +15,7 @@ def _clang_tidy_impl(target, ctx):
         ctx.actions.run_shell(
             inputs = depset([source, ctx.file._config], transitive = [context.headers]),
             outputs = [stamp],
-            command = 'clang-tidy-19 --quiet "$@" > {0} 2>&1 || {{ cat {0}; exit 1; }}'.format(stamp.path),
+            command = 'clang-tidy-22 --quiet "$@" > {0} 2>&1 || {{ cat {0}; exit 1; }}'.format(stamp.path),
             arguments = ["--config-file=" + ctx.file._config.path, source.path, "--"] + flags,
             mnemonic = "ClangTidy",
             progress_message = "Linting " + source.short_path,

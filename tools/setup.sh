@@ -3,22 +3,24 @@
 
 readonly TOOL_CACHE=${AFDO_TOOL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/afdo_merge}
 readonly ARM_SYSROOT=$TOOL_CACHE/aarch64
+# What the paths of the cross compiler and its tools start with.
+readonly ARM_TOOLS=$TOOL_CACHE/aarch64-gcc/bin/aarch64-conda-linux-gnu-
 
 # The libraries that are linked into the programs. The Arm sysroot and the
 # packages' licences follow from this list; NOTICE.md needs a row for each.
 readonly LIBRARY_PACKAGES=(
   libabsl-dev libbz2-dev libc6-dev libcapstone-dev libdeflate-dev libdw-dev libelf-dev
-  libiberty-dev liblzma-dev libprotozero-dev libre2-dev libssl-dev libstdc++6 libxxhash-dev
+  libiberty-dev liblzma-dev libprotozero-dev libre2-dev libssl-dev libxxhash-dev
   libzstd-dev nlohmann-json3-dev zlib1g-dev
 )
 # What the programs embed as text, which is the same for every processor.
 readonly EMBEDDED_PACKAGES=(node-d3)
 readonly GTEST_PACKAGES=(libgmock-dev libgtest-dev)
 readonly BUILD_PACKAGES=(
-  g++ pkg-config bazel-skylib "${LIBRARY_PACKAGES[@]}" "${EMBEDDED_PACKAGES[@]}" "${GTEST_PACKAGES[@]}"
+  binutils pkg-config bazel-skylib "${LIBRARY_PACKAGES[@]}" "${EMBEDDED_PACKAGES[@]}" "${GTEST_PACKAGES[@]}"
 )
 readonly TEST_PACKAGES=(acl chromium clang gzip libclang-rt-dev linux-perf lld llvm strace xz-utils zstd)
-readonly LINT_PACKAGES=(clang-format-19 clang-tidy-19 git shellcheck)
+readonly LINT_PACKAGES=(clang-format-22 clang-tidy-22 git shellcheck)
 
 say() { echo "run: $*" >&2; }
 
@@ -82,11 +84,9 @@ need_test_tools() {
 # Unpacks Debian's arm64 libraries into $ARM_SYSROOT. apt gets a state of its
 # own, so this needs no root, and the machine's packages stay as they are.
 need_arm_tools() {
-  need_packages g++-aarch64-linux-gnu
+  need_conda aarch64-gcc 'gxx_impl_linux-aarch64>=15'
   has apt-get || die "the Arm libraries come from Debian, so this needs apt-get"
-  local gcc packages state=$ARM_SYSROOT/apt deb
-  gcc=$(aarch64-linux-gnu-g++ -dumpversion)
-  packages=("${LIBRARY_PACKAGES[@]}" "${GTEST_PACKAGES[@]}" "libstdc++-$gcc-dev")
+  local packages=("${LIBRARY_PACKAGES[@]}" "${GTEST_PACKAGES[@]}") state=$ARM_SYSROOT/apt deb
   # Security updates reach the sysroot when they have reached the machine.
   local wanted
   wanted=$(dpkg-query -W "${packages[@]}")

@@ -1,6 +1,7 @@
 #include "afdo/analysis/check.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "afdo/analysis/kinds.h"
@@ -13,7 +14,7 @@ Verdict CheckProfile(const LoadedProfile& loaded, const CheckOptions& options) {
   if (loaded.is_compressed)
     problems.push_back(
         {"compressed", "no compiler reads a file in gzip, zstd or xz form"});
-  kAnalyses[static_cast<int>(loaded.kind)].check(loaded, options, verdict);
+  kAnalyses[std::to_underlying(loaded.kind)].check(loaded, options, verdict);
   if (SampleCount(loaded.profile) == 0) {
     problems.push_back(
         {"no-samples",

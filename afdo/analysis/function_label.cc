@@ -1,6 +1,7 @@
 #include "afdo/analysis/function_label.h"
 
 #include <algorithm>
+#include <cstdint>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"

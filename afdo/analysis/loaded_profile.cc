@@ -1,5 +1,7 @@
 #include "afdo/analysis/loaded_profile.h"
 
+#include <utility>
+
 #include "absl/strings/str_cat.h"
 #include "afdo/analysis/kinds.h"
 #include "afdo/base/status_macros.h"
@@ -71,7 +73,7 @@ absl::StatusOr<LoadedProfile> LoadAnyProfile(Source& source,
   // A pipe is no file for a compiler anyway.
   loaded.is_compressed = source.is_compressed() && !source.is_pipe();
   AFDO_RETURN_IF_ERROR(
-      kAnalyses[static_cast<int>(loaded.kind)].load(source, options, loaded));
+      kAnalyses[std::to_underlying(loaded.kind)].load(source, options, loaded));
   loaded.lacks_files = LacksFiles(loaded.profile);
   const absl::Status joined = JoinDuplicates(loaded, options.jobs);
   if (joined.ok()) return loaded;

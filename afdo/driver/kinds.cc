@@ -1,6 +1,7 @@
 #include "afdo/driver/kinds.h"
 
 #include <array>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -69,7 +70,7 @@ std::vector<KindOption> KindOptions(const MergeRequest& request) {
 absl::Status MergeByKind(const MergeJob& job) {
   const Kind kind = job.inputs.kind;
   for (const KindOption& option : KindOptions(job.request)) {
-    if (!option.given || std::ranges::count(option.kinds, kind) != 0) continue;
+    if (!option.given || std::ranges::contains(option.kinds, kind)) continue;
     const auto name = [](std::string* out, Kind one) {
       *out += FactsOf(one).many;
     };
@@ -78,7 +79,7 @@ absl::Status MergeByKind(const MergeJob& job) {
                      absl::StrJoin(option.kinds, " and ", name),
                      ", and has no meaning for ", FactsOf(kind).many));
   }
-  return kMerges[static_cast<int>(kind)](job);
+  return kMerges[std::to_underlying(kind)](job);
 }
 
 }  // namespace afdo

@@ -71,7 +71,7 @@ absl::StatusOr<DirectoryListing> ListDirectory(const std::string& directory) {
           entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN;
       const bool is_directory = entry->d_type == DT_DIR ||
                                 (unsure && IsDirectory(JoinPath(path, name)));
-      if (is_directory && std::ranges::count(kNeverEntered, name) == 0) {
+      if (is_directory && !std::ranges::contains(kNeverEntered, name)) {
         pending.emplace(std::max(way, name[0] == '.'            ? kHidden
                                       : entry->d_type == DT_LNK ? kLinked
                                                                 : kPlain),

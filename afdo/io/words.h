@@ -19,7 +19,7 @@ namespace afdo {
 inline uint32_t LoadU32(const char* bytes, std::endian order) {
   uint32_t word;
   std::memcpy(&word, bytes, sizeof word);
-  return order == std::endian::native ? word : __builtin_bswap32(word);
+  return order == std::endian::native ? word : std::byteswap(word);
 }
 
 inline uint64_t LoadU64(const char* bytes, std::endian order) {
@@ -27,7 +27,7 @@ inline uint64_t LoadU64(const char* bytes, std::endian order) {
 }
 
 inline void StoreU32(char* bytes, uint32_t word, std::endian order) {
-  if (order != std::endian::native) word = __builtin_bswap32(word);
+  if (order != std::endian::native) word = std::byteswap(word);
   std::memcpy(bytes, &word, sizeof word);
 }
 

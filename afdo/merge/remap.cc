@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <numeric>
+#include <utility>
 
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/profile_sum.h"
@@ -18,7 +19,7 @@ void ReplaceSymbols(Function& function, const SymbolId* map,
                                                              inlined_map, map};
   function.records[0].MapSymbol(map);
   for (Record& record : absl::MakeSpan(function.records).subspan(1)) {
-    record.MapSymbol(by_kind[static_cast<int>(record.kind())]);
+    record.MapSymbol(by_kind[std::to_underlying(record.kind())]);
   }
 }
 
@@ -66,7 +67,7 @@ bool MayHaveDuplicates(const Function& function,
 
 std::vector<SymbolId> IdentityMap(const SymbolTable& symbols) {
   std::vector<SymbolId> map(symbols.size());
-  std::iota(map.begin(), map.end(), 0);
+  std::ranges::iota(map, 0);
   return map;
 }
 

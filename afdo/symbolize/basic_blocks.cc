@@ -15,9 +15,8 @@ class BlockFinder {
       : code_(code),
         instructions_(code.instructions),
         file_(file),
-        has_indirect_jumps_(std::ranges::count(instructions_,
-                                               Flow::kIndirectJump,
-                                               &Instruction::flow) != 0) {}
+        has_indirect_jumps_(std::ranges::contains(
+            instructions_, Flow::kIndirectJump, &Instruction::flow)) {}
 
   BasicBlocks Find(absl::Span<const uint32_t> sampled) && {
     if (has_indirect_jumps_) ReadJumpTables();

@@ -12,12 +12,13 @@ using ::testing::DoubleNear;
 using ::testing::ElementsAre;
 
 // Block 1 branches to 2 or 3, which join in the loop 4. Then 5 returns.
-const FlowGraph kDiamondAndLoop = {
-    6, {{0, 1}, {1, 2}, {1, 3}, {2, 4}, {3, 4}, {4, 4}, {4, 5}, {5, 0}}};
+FlowGraph DiamondAndLoop() {
+  return {6, {{0, 1}, {1, 2}, {1, 3}, {2, 4}, {3, 4}, {4, 4}, {4, 5}, {5, 0}}};
+}
 
 TEST(LikeliestFlow, DividesByCostAndObeysTheControlFlow) {
   const std::vector<double> flows = LikeliestFlow(
-      kDiamondAndLoop,
+      DiamondAndLoop(),
       {{}, {1e5, 1000}, {7e4, 1000}, {9e4, 3000}, {2e6, 2000}, {0, 1}});
   EXPECT_THAT(flows, ElementsAre(DoubleNear(100, 2), DoubleNear(100, 2),
                                  DoubleNear(70, 2), DoubleNear(30, 1),
@@ -84,7 +85,7 @@ TEST(Network, FindsPotentials) {
 
 TEST(FlowGraph, BlocksBeforeAndAfterOneThatRanMustHaveRun) {
   std::vector<bool> ran = {false, false, false, true, false, false};
-  MarkBlocksThatMustRun(kDiamondAndLoop, ran);
+  MarkBlocksThatMustRun(DiamondAndLoop(), ran);
   EXPECT_THAT(ran, ElementsAre(true, true, false, true, true, true));
 }
 

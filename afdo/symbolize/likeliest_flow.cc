@@ -26,7 +26,7 @@ std::vector<Network::Arc> ArcsOf(const FlowGraph& graph) {
     ++edges[start(to)];
   }
   std::vector<uint32_t> nodes(edges.size());
-  std::iota(nodes.begin(), nodes.end(), 0);
+  std::ranges::iota(nodes, 0);
   std::vector<Network::Arc> arcs(graph.blocks);
   for (const auto& [from, to] : graph.edges) {
     if (edges[end(from)] == 1) {

@@ -1,6 +1,7 @@
 #ifndef AFDO_SYMBOLIZE_POSITIONS_H_
 #define AFDO_SYMBOLIZE_POSITIONS_H_
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 

@@ -89,6 +89,7 @@ RunResult SandboxTest::Run(absl::string_view script) const {
                                   "':$PATH\n", script, "\n"));
   fs::remove(Path("../out"));
   fs::remove(Path("../err"));
+  // NOLINTNEXTLINE(bugprone-command-processor): running a shell is the job.
   const int status = std::system(
       absl::StrCat("cd '", Path(""),
                    "' && bash ../script </dev/null >../out 2>../err")
@@ -104,6 +105,7 @@ std::vector<Gcc> GccsUnderTest() {
        absl::StrSplit(listed != nullptr ? listed : "gcc", ':')) {
     Gcc gcc = {std::string(driver),
                absl::StrCat(driver.substr(0, driver.size() - 2), "++")};
+    // NOLINTNEXTLINE(bugprone-command-processor): the tester named the driver.
     FILE* const version = popen((gcc.c + " -dumpversion").c_str(), "r");
     std::string major(8, '\0');
     major.resize(std::fread(major.data(), 1, major.size(), version));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "afdo/base/status_macros.h"
 #include "afdo/merge/remap.h"
@@ -58,11 +59,11 @@ absl::Status ApplyFit(FitPlan& plan, Profile& profile, int jobs) {
   if (plan.scale || !plan.repairs.empty()) {
     std::vector<uint32_t> hazards(profile.symbols.size());
     for (const auto [hazard, function] : plan.repairs)
-      hazards[function] |= 1U << static_cast<int>(hazard);
+      hazards[function] |= 1U << std::to_underlying(hazard);
     AFDO_RETURN_IF_ERROR(TryForEachFunction(profile, jobs, [&](size_t i, int) {
       Function& function = profile.functions[i];
       for (const HazardFacts& row : AllHazards()) {
-        if (hazards[function.symbol()] >> static_cast<int>(row.hazard) & 1)
+        if (hazards[function.symbol()] >> std::to_underlying(row.hazard) & 1)
           AFDO_RETURN_IF_ERROR(row.repair(function));
       }
       if (!plan.scale) return absl::OkStatus();

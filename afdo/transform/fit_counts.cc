@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <bit>
+#include <cstdint>
 
 #include "absl/container/flat_hash_map.h"
 #include "afdo/base/status_macros.h"

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -222,7 +223,7 @@ void PlanShorterNames(const Profile& profile,
   ForEachSymbol(symbols, jobs, [&](size_t id, int) {
     changes[id] = cut(symbols.name(id)).size() != symbols.name(id).size();
   });
-  if (std::ranges::count(changes, 1) == 0) return;
+  if (!std::ranges::contains(changes, 1)) return;
   const std::vector<uint8_t> uses = SymbolUses(profile, jobs);
   for (SymbolId id = 0; id < symbols.size(); ++id) {
     if (!changes[id] || uses[id] == 0) continue;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cstdint>
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"

@@ -1,6 +1,7 @@
 #ifndef AFDO_TRANSFORM_RENAME_H_
 #define AFDO_TRANSFORM_RENAME_H_
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <utility>

@@ -31,7 +31,7 @@ std::optional<std::string> DescribeJoinedFunctions(const Profile& profile,
     if (file != kNoFile && file != renaming.to.scope)
       shares_entry[file] = shares_entry[renaming.to.scope] = true;
   }
-  if (std::ranges::count(shares_entry, true) == 0) return std::nullopt;
+  if (!std::ranges::contains(shares_entry, true)) return std::nullopt;
   // Each has its name, its file's base name and its path.
   std::vector<std::array<absl::string_view, 3>> functions;
   for (const Function& function : profile.functions) {

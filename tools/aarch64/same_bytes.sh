@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Usage: same_bytes.sh NATIVE_DIRECTORY ARM_DIRECTORY [SAMPLED_PROFILE]...
+# Usage: same_bytes.sh NATIVE_DIRECTORY ARM_DIRECTORY ARM_TOOL_PREFIX [SAMPLED_PROFILE]...
 # Gives the same commands to the programs in both directories, and fails unless
 # all that they write and print has the same bytes.
 set -euo pipefail
@@ -8,23 +8,23 @@ data=$(readlink -f "$(dirname "$0")/../../testdata")
 native=$(readlink -f "$1")
 arm=$(readlink -f "$2")
 more=()
-for profile in "${@:3}"; do more+=("$(readlink -f "$profile")"); done
+for profile in "${@:4}"; do more+=("$(readlink -f "$profile")"); done
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch"/{in,native,arm}
 in=$scratch/in
 
-# sample TARGET: builds a program, and makes up two recordings of it in text:
-# one of plain samples, from which counts are estimated, and one of ranges.
+# sample NAME TOOL_PREFIX: builds a program, and makes up two recordings of it in
+# text: one of plain samples, from which counts are estimated, and one of ranges.
 sample() {
-  "$1-g++" -O2 -g -o "$in/$1" "$data/instr/src/demo.cc"
-  "$1-objdump" -d -j .text --no-show-raw-insn "$in/$1" |
+  "${2}g++" -O2 -g -o "$in/$1" "$data/instr/src/demo.cc"
+  "${2}objdump" -d -j .text --no-show-raw-insn "$in/$1" |
     awk -F '[ :]+' '/^ +[0-9a-f]+:/ { print $2, 1 + NR * NR * 7919 % 1009 }' >"$in/counts"
   awk '{ lines = lines $1 ":" $2 "\n" } END { print "0\n" NR "\n" lines "0" }' "$in/counts" >"$in/$1.samples"
   awk '{ lines = lines $1 "-" $1 ":" $2 "\n" } END { print NR "\n" lines "0\n0" }' "$in/counts" >"$in/$1.ranges"
 }
-targets=("$(g++ -dumpmachine)" aarch64-linux-gnu)
-for target in "${targets[@]}"; do sample "$target"; done
+sample native ""
+sample arm "$3"
 
 # Counts beyond 2^53 show a weight's last bit, and names beyond ASCII the sign of char.
 mkdir "$in/dated"
@@ -98,7 +98,7 @@ commands() {
 
   for options in --gcc=12 --gcc=16 --format=extbinary; do
     merge "$options" --program "$data"/recorded/{collatz,collatz.data}
-    for target in "${targets[@]}"; do
+    for target in native arm; do
       for recording in "$in/$target".{samples,ranges}; do
         merge "$options" --program "$in/$target" --weighted-input="0.37,$recording"
       done

@@ -2,6 +2,8 @@ load("@bazel_tools//tools/cpp:unix_cc_toolchain_config.bzl", "cc_toolchain_confi
 
 SYSROOT = "%{sysroot}"
 
+TOOLS = "%{tools}"
+
 # The flags are those that Bazel gives the machine's own GCC.
 cc_toolchain_config(
     name = "config",
@@ -9,20 +11,18 @@ cc_toolchain_config(
     abi_version = "local",
     compile_flags = [
         "--sysroot=" + SYSROOT,
+        "-idirafter%s/usr/include/aarch64-linux-gnu" % SYSROOT,
         "-fstack-protector",
     ],
     compiler = "gcc",
     cpu = "aarch64",
     cxx_builtin_include_directories = [
-        "/usr/aarch64-linux-gnu/include",
-        "/usr/lib/gcc-cross/aarch64-linux-gnu",
+        TOOLS.rpartition("/bin/")[0] + "/lib/gcc",
         SYSROOT + "/usr/include",
     ],
     host_system_name = "local",
     link_flags = [
         "--sysroot=" + SYSROOT,
-        # The cross compiler's own C and C++ runtimes get no security updates.
-        "-B%s/usr/lib/gcc/aarch64-linux-gnu/%s" % (SYSROOT, "%{gcc}"),
         "-B%s/usr/lib/aarch64-linux-gnu" % SYSROOT,
         # The tests too, so that the emulator has no libraries to find.
         "-static",
@@ -44,7 +44,7 @@ cc_toolchain_config(
     target_libc = "glibc",
     target_system_name = "aarch64-linux-gnu",
     tool_paths = {
-        tool: "/usr/bin/aarch64-linux-gnu-" + tool
+        tool: TOOLS + tool
         for tool in "ar cpp dwp gcc gcov ld llvm-cov nm objcopy objdump strip".split(" ")
     },
     toolchain_identifier = "aarch64",

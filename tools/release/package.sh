@@ -34,7 +34,7 @@ copy_licences() {
 # same bytes for the same commit and system libraries.
 package_into() (
   umask 022
-  local stage version name docs machine architecture system
+  local stage version name docs machine architecture system tools
   stage=$(mktemp -d)
   trap 'rm -rf "$stage"' EXIT
   chmod 755 "$stage"
@@ -43,15 +43,18 @@ package_into() (
   export SOURCE_DATE_EPOCH
 
   if [[ $2 == cross ]]; then
-    machine=aarch64 architecture=arm64 system=$ARM_SYSROOT
-    install_into "$stage/usr" "$ARM_PROGRAMS" aarch64-linux-gnu-strip
+    machine=aarch64 architecture=arm64 system=$ARM_SYSROOT tools=$ARM_TOOLS
+    install_into "$stage/usr" "$ARM_PROGRAMS" "${tools}strip"
   else
-    machine=$(uname -m) architecture=$(dpkg --print-architecture) system=
+    machine=$(uname -m) architecture=$(dpkg --print-architecture) system='' tools=''
     install_into "$stage/usr" "$PROGRAMS" strip
   fi
   docs=$stage/usr/share/doc/afdo-merge
   copy_licences "$docs/licenses" "$system" "${LIBRARY_PACKAGES[@]}"
   copy_licences "$docs/licenses" "" "${EMBEDDED_PACKAGES[@]}"
+  # The C++ runtime is the compiler's own. Debian's has the same licence.
+  install -m 644 /usr/share/doc/libstdc++6/copyright "$docs/licenses/gcc"
+  printf 'gcc\t%s\n' "$("${tools}gcc" -dumpfullversion)" >>"$docs/licenses/VERSIONS"
   install -m 644 -t "$docs/licenses" /usr/share/common-licenses/{Apache-2.0,GPL-2,GPL-3,LGPL-2,LGPL-2.1,LGPL-3}
   cp "$ROOT/NOTICE.md" "$docs/copyright"
 

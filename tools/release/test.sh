@@ -70,7 +70,7 @@ check_programs() {
   "${@:2}" "$1/bin/afdo_diff" --min-overlap 1 work/merged.gcov clone/merged.gcov >/dev/null
   rm work/{merged.gcov,recorded.afdo}
   local licences=$1/share/doc/afdo-merge/licenses package
-  for package in libbz2-dev libc6-dev libcapstone-dev libdw-dev node-d3; do
+  for package in gcc libbz2-dev libc6-dev libcapstone-dev libdw-dev node-d3; do
     expect Copyright "$(<"$licences/$package")"
     expect "$package" "$(<"$licences/VERSIONS")"
   done
@@ -134,7 +134,7 @@ check_rules() {
   local rerun target
   rerun=$("$@" build --subcommands //profiles:release 2>&1 | grep -o "action 'Merging [^']*")
   expect "<4>" "<$(wc -l <<<"$rerun")>"
-  "$merge" -q --gcc 12 -o - --weighted-input=0.5,profiles/hosts profiles/bench.gcov | cmp - bazel-bin/profiles/release.afdo
+  "$merge" -q --gcc 16 -o - --weighted-input=0.5,profiles/hosts profiles/bench.gcov | cmp - bazel-bin/profiles/release.afdo
   "$merge" -q -o - --program profiles/server profiles/recordings | cmp - bazel-bin/profiles/recorded.afdo
   "$merge" -q -o - profiles/runs | cmp - bazel-bin/profiles/app.profdata
 

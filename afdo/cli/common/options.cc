@@ -22,7 +22,7 @@ std::string WithDashes(absl::string_view name) {
 
 size_t EditDistance(absl::string_view a, absl::string_view b) {
   std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : a) {
     size_t diagonal = row[0]++;
     for (size_t i = 1; i < row.size(); ++i) {

@@ -16,7 +16,7 @@ using ::testing::HasSubstr;
 class RecordedTest : public SandboxTest {
  protected:
   // Leaves the profile in `out`. `for_stored` chooses its format if the stored
-  // recording, of GCC 12's build, must stand in.
+  // recording, of GCC 16's build, must stand in.
   void RecordAndMerge(absl::string_view compiler, absl::string_view for_stored,
                       absl::string_view how = "-o collatz.data") {
     ASSERT_THAT(Run(absl::StrCat("cp -L '", Runfile("testdata/recorded"),

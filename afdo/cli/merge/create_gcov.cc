@@ -53,7 +53,7 @@ void AddCreateGcovOptions(MergeFlags& flags, Command& command) {
   for (OptionGroup& group : command.groups) {
     std::erase_if(group.options, [&](const Option& other) {
       return std::ranges::any_of(own.options, [&](const Option& option) {
-        return std::ranges::count(option.names, other.names[0]) != 0;
+        return std::ranges::contains(option.names, other.names[0]);
       });
     });
   }

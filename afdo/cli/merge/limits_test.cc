@@ -1,5 +1,6 @@
 // What docs/limits.md promises, under a cap on memory and time.
 
+#include <bit>
 #include <map>
 
 #include "absl/strings/str_cat.h"
@@ -102,7 +103,7 @@ std::string Packed(absl::string_view plain, uint64_t claimed_size = 0) {
     zlib += static_cast<char>(at + size == plain.size());
     absl::StrAppend(&zlib, Words({~size << 16 | size}), block);
   }
-  zlib += Words({__builtin_bswap32(high << 16 | low)});
+  zlib += Words({std::byteswap(high << 16 | low)});
   return Varints({std::max(claimed_size, plain.size()), zlib.size()}) + zlib;
 }
 

@@ -43,10 +43,11 @@ class RecordingsTest : public SandboxTest {
   RunResult Merge(absl::string_view arguments) const {
     return Run(absl::StrCat("afdo_merge --program collatz -o out ", arguments));
   }
+  NaiveProfile Output() const { return WithoutFiles(Load(Path("out"))); }
   Count HeadAfter(absl::string_view arguments,
                   const std::string& function = "steps") const {
     EXPECT_THAT(Merge(arguments), Succeeds());
-    return WithoutFiles(Load(Path("out"))).functions[{function, ""}].head_count;
+    return Output().functions[{function, ""}].head_count;
   }
 
   std::optional<BuiltProgram> program_;
@@ -62,7 +63,7 @@ TEST_F(RecordingsTest, TheyAddByAddressBeforeALineTakesItsLargest) {
                        10 * i, "\n0\n0\n"));
   }
   ASSERT_THAT(Merge("1 2 2"), Succeeds());
-  EXPECT_EQ((Load(Path("out"))
+  EXPECT_EQ((Output()
                  .functions[{"complain", ""}]
                  .positions[MakeLocation(1, 0)]
                  .count),
@@ -76,7 +77,7 @@ TEST_F(RecordingsTest, OneBuildUnderTwoPathsAddsByAddress) {
   WriteRunsOfInstruction("1", *program_, 1, 10);
   WriteRunsOfInstruction("2", BuiltProgram(Path("copy")), 2, 30);
   ASSERT_THAT(Run("afdo_merge -o out 1 2"), Succeeds());
-  NaiveProfile profile = Load(Path("out"));
+  NaiveProfile profile = Output();
   EXPECT_EQ(
       (profile.functions[{"complain", ""}].positions[MakeLocation(1, 0)].count),
       30);
@@ -144,8 +145,8 @@ TEST_F(RecordingsTest, WeightsAgesAndProfilesApply) {
   Write("old.gcov", Gcov("steps head=7\n 1: 7\n"));
   EXPECT_EQ(HeadAfter("2026*"), 140);
   EXPECT_EQ(HeadAfter("--weighted-input=2.5,2026-01-01.data old.gcov"), 107);
-  // GCC 12 built it, whatever version the other input has.
-  EXPECT_THAT(Run("afdo_show --check --gcc 12 out"), Succeeds());
+  // GCC 16 built it, whatever version the other input has.
+  EXPECT_THAT(Run("afdo_show --check --gcc 16 out"), Succeeds());
   EXPECT_EQ(HeadAfter("2026* --half-life 1"), 110);
   EXPECT_EQ(HeadAfter("2026* --max-age 1"), 100);
   EXPECT_EQ(HeadAfter("out 2026-01-01.data"), 140);
@@ -173,9 +174,8 @@ TEST_F(RecordingsTest, UnlikeOnesMixOnlyByShares) {
   EXPECT_EQ(recorded["sha256"],
             Run("sha256sum <collatz.data").out.substr(0, 64));
   double part = 0;
-  for (NaiveProfile out = Load(Path("out"));
-       const auto& [location, position] :
-       out.functions[{"complain", ""}].positions)
+  for (NaiveProfile out = Output(); const auto& [location, position] :
+                                    out.functions[{"complain", ""}].positions)
     part += static_cast<double>(position.count);
   EXPECT_NEAR(part / manifest["output"]["samples"].get<double>(), 0.25, 0.001);
 }
@@ -238,7 +238,7 @@ TEST_F(RecordingsTest, ADirectoryLeavesOutWhatWouldCountTwice) {
   WriteRuns("d/perf.data.old", "steps", 100);
   EXPECT_THAT(Run("afdo_merge -o d/made.afdo d && afdo_merge -o out d").err,
               HasSubstr("a recording beside profiles, without --program (1)"));
-  EXPECT_EQ((Load(Path("out")).functions[{"steps", ""}].head_count), 5);
+  EXPECT_EQ((Output().functions[{"steps", ""}].head_count), 5);
   EXPECT_EQ(HeadAfter("d"), 10);
 }
 
@@ -250,7 +250,7 @@ TEST_F(RecordingsTest, ThePeersCommandLinesWork) {
   EXPECT_THAT(
       Run("set -e; afdo_merge --program collatz -o ours perf.data\n"
           "./create_gcov -binary collatz -gcov a.fda -profile perf.data "
-          "-gcov_version 2\n"
+          "-gcov_version 3\n"
           "./create_gcov --binary=collatz --use_lbr=false --profiler=perf\n"
           "cmp ours a.fda; cmp ours fbdata.afdo"),
       Succeeds());
@@ -262,9 +262,10 @@ TEST_F(RecordingsTest, ThePeersCommandLinesWork) {
       HasSubstr("extbinary"));
   // As GCC's Makefiles do with a compiler that did not run.
   const RunResult absent =
-      Run("gcc -g -o idle collatz.c; ./create_gcov -binary idle -gcov b.fda "
-          "-gcov_version 2 && "
-          "./profile_merger a.fda b.fda --output_file all.fda -gcov_version 2 "
+      Run("gcc -g -Wl,--build-id -o idle collatz.c; ./create_gcov -binary idle "
+          "-gcov b.fda "
+          "-gcov_version 3 && "
+          "./profile_merger a.fda b.fda --output_file all.fda -gcov_version 3 "
           "&& cmp a.fda all.fda");
   EXPECT_THAT(absent, Succeeds());
   EXPECT_THAT(absent.err,

@@ -39,7 +39,7 @@ absl::StatusOr<Listing> Listing::Select(const Subject& subject, Spell spell) {
       if (!listing.selected_[i]) continue;
       for (const Record& record : records) needed[record.symbol()] = true;
     }
-    if (std::ranges::count(listing.selected_, 1) == 0)
+    if (!std::ranges::contains(listing.selected_, 1))
       return absl::NotFoundError(subject.loaded.path +
                                  ": no function matches --function");
   }

@@ -1,6 +1,7 @@
 #include "afdo/cli/show/show_command.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "afdo/base/status_macros.h"
@@ -121,7 +122,7 @@ absl::Status PrintListing(const Subject& subject, const Lister& lister) {
 }
 
 absl::Status Show(const ShowFlags& flags, LoadedProfile& loaded) {
-  const Lister& lister = kListers[static_cast<int>(loaded.kind)];
+  const Lister& lister = kListers[std::to_underlying(loaded.kind)];
   if ((flags.lists_functions() && lister.needs_canonical_order) ||
       !flags.pprof.empty())
     Canonicalize(loaded.profile, flags.jobs);

@@ -1,4 +1,5 @@
 #include <array>
+#include <utility>
 
 #include "afdo/base/status_macros.h"
 #include "afdo/cli/show/listing.h"
@@ -34,7 +35,7 @@ void AddRecord(const Listing::Place& place, const Listing& listing,
     json.Key("records").Open('[');
   }
   json.Break().Open('{').Key("kind").Raw(
-      kKindNames[static_cast<size_t>(record.kind())]);
+      kKindNames[std::to_underlying(record.kind())]);
   if (place.index != 0) json.Fields("parent", record.parent);
   if (place.index != 0 && !record.is_target())
     json.Fields("line", LineOf(record.location), "discriminator",

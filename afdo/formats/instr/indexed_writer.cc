@@ -19,7 +19,7 @@ namespace {
 
 template <typename T = uint64_t>
 void Put(char*& at, std::type_identity_t<T> number) {
-  if (kSwapLittle) number = Swapped(number);
+  if (kSwapLittle) number = std::byteswap(number);
   std::memcpy(at, &number, sizeof number);
   at += sizeof number;
 }
@@ -172,7 +172,7 @@ class Buckets {
     AppendWords(start, {table_.size(), names_});
     AFDO_RETURN_IF_ERROR(sink.Write(start));
     if (kSwapLittle)
-      std::ranges::transform(table_, table_.begin(), Swapped<uint64_t>);
+      std::ranges::transform(table_, table_.begin(), std::byteswap<uint64_t>);
     return sink.Write(
         {reinterpret_cast<const char*>(table_.data()), table_.size() * kWord});
   }

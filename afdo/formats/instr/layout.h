@@ -80,16 +80,11 @@ constexpr uint64_t PaddingAfter(uint64_t size) { return -size % kWord; }
 // Whether a little-endian file's bytes are to be reversed on this host.
 inline constexpr bool kSwapLittle = std::endian::native != std::endian::little;
 
-template <typename T>
-T Swapped(T number) {
-  return __builtin_bswap64(number) >> (64 - 8 * sizeof number);
-}
-
 template <typename T = uint64_t>
 [[gnu::always_inline]] inline T Load(const char* bytes, bool swap) {
   T number;
   std::memcpy(&number, bytes, sizeof number);
-  return swap ? Swapped(number) : number;
+  return swap ? std::byteswap(number) : number;
 }
 
 }  // namespace afdo::instr

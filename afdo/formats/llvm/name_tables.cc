@@ -61,7 +61,7 @@ NameTables MakeNameTables(const Profile& profile) {
     tables.names.push_back(profile.symbols.name(id));
   }
   tables.name_index.resize(tables.names.size());
-  std::iota(tables.name_index.begin(), tables.name_index.end(), 0);
+  std::ranges::iota(tables.name_index, 0);
   tables.function_index = tables.name_index;
   return tables;
 }

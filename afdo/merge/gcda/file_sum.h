@@ -1,6 +1,7 @@
 #ifndef AFDO_MERGE_GCDA_FILE_SUM_H_
 #define AFDO_MERGE_GCDA_FILE_SUM_H_
 
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>

@@ -8,7 +8,7 @@ namespace afdo {
 
 std::optional<std::string> StampTally::Describe(
     const std::vector<InputReport>& inputs) const {
-  if (std::ranges::count(lost_, true) == 0) return std::nullopt;
+  if (!std::ranges::contains(lost_, true)) return std::nullopt;
   const std::string* winner = nullptr;
   for (size_t i = 0; i < inputs.size(); ++i) {
     if (kept_[i] && !lost_[i] &&
