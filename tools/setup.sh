@@ -4,6 +4,7 @@
 readonly TOOL_CACHE=${AFDO_TOOL_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/afdo_merge}
 readonly ARM_SYSROOT=$TOOL_CACHE/aarch64
 # What the paths of the cross compiler and its tools start with.
+# shellcheck disable=SC2034 # ./run uses it.
 readonly ARM_TOOLS=$TOOL_CACHE/aarch64-gcc/bin/aarch64-conda-linux-gnu-
 
 # The libraries that are linked into the programs. The Arm sysroot and the
