@@ -113,7 +113,7 @@ void RecoverBuildIds(Recording& recording, const Provenance& provenance) {
     if (!binary.build_id.empty() || !provenance.files.contains(binary.path))
       continue;
     const absl::StatusOr<ElfFile> file = ElfFile::Open(binary.path);
-    if (file.ok() && provenance.Compare(binary.path, *file) == Likeness::kSame)
+    if (file.ok() && provenance.Compare(binary.path, *file) == Sameness::kSame)
       binary.build_id = TrimBuildId(file->build_id());
   }
 }
@@ -124,9 +124,9 @@ absl::Status CheckProvenance(const Program& program,
                              const Provenance& provenance, bool is_named,
                              std::vector<std::string>& warnings) {
   const std::string& path = program.path();
-  const Likeness likeness = provenance.Compare(binary.path, program.code());
-  if (likeness == Likeness::kSame) return absl::OkStatus();
-  if (likeness == Likeness::kOtherSize) {
+  const Sameness sameness = provenance.Compare(binary.path, program.code());
+  if (sameness == Sameness::kSame) return absl::OkStatus();
+  if (sameness == Sameness::kOtherSize) {
     return absl::FailedPreconditionError(absl::StrCat(
         "it is of another build than ", path, ", whose code has another size"));
   }
@@ -135,12 +135,12 @@ absl::Status CheckProvenance(const Program& program,
       program.code().build_id().empty()
           ? "link with -Wl,--build-id and record again"
           : "record again with --buildid-mmap";
-  if (likeness == Likeness::kNewer) {
+  if (sameness == Sameness::kNewer) {
     return absl::FailedPreconditionError(absl::StrCat(
         "it has no build ID, and ", path, " was written after it; ", remedy,
         ", or if that is a copy of the build that ran, touch the recording"));
   }
-  if (likeness == Likeness::kOtherFile && !is_named) {
+  if (sameness == Sameness::kOtherFile && !is_named) {
     return absl::FailedPreconditionError(absl::StrCat(
         "it has no build ID, and ", path, " is not the file that ran; ", remedy,
         ", or name a copy of the build that ran with --program"));

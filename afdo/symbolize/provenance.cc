@@ -53,28 +53,28 @@ absl::Time LatestTimeOfMapping(const MappedFile& mapped) {
 
 }  // namespace
 
-Likeness Provenance::Compare(const std::string& recorded_path,
+Sameness Provenance::Compare(const std::string& recorded_path,
                              const ElfFile& file) const {
   const auto found = files.find(recorded_path);
   const MappedFile mapped = found == files.end() ? MappedFile() : found->second;
-  if (MapsMoreThanCode(mapped, file)) return Likeness::kOtherSize;
+  if (MapsMoreThanCode(mapped, file)) return Sameness::kOtherSize;
   const FileDescriptor opened(open(file.path().c_str(), O_RDONLY | O_CLOEXEC));
   struct stat status;
-  if (fstat(opened.get(), &status) != 0) return Likeness::kUnknown;
+  if (fstat(opened.get(), &status) != 0) return Sameness::kUnknown;
   if (written && absl::TimeFromTimespec(status.st_mtim) > *written)
-    return Likeness::kNewer;
-  if (mapped.inode == 0) return Likeness::kUnknown;
+    return Sameness::kNewer;
+  if (mapped.inode == 0) return Sameness::kUnknown;
   if (mapped.inode != status.st_ino || HasOtherGeneration(mapped, opened))
-    return Likeness::kOtherFile;
+    return Sameness::kOtherFile;
   // Copying over a file keeps its inode, and copying a recording renews it.
   std::optional<absl::Time> ran = written;
   if (mapped.first_time != 0) {
     ran = std::min(LatestTimeOfMapping(mapped),
                    written.value_or(absl::InfiniteFuture()));
   }
-  if (!ran) return Likeness::kUnknown;
-  return absl::TimeFromTimespec(status.st_ctim) > *ran ? Likeness::kUnknown
-                                                       : Likeness::kSame;
+  if (!ran) return Sameness::kUnknown;
+  return absl::TimeFromTimespec(status.st_ctim) > *ran ? Sameness::kUnknown
+                                                       : Sameness::kSame;
 }
 
 std::optional<absl::Time> TimeWritten(const std::string& path) {

@@ -11,7 +11,7 @@
 namespace afdo {
 
 // Whether a file is the one that ran, from the best case to the worst.
-enum class Likeness {
+enum class Sameness {
   kSame,       // It has the inode, and has not changed since.
   kUnknown,    // Nothing tells.
   kOtherFile,  // It has another inode, so at best it is a copy.
@@ -21,7 +21,7 @@ enum class Likeness {
 
 // What shows which files a recording is of, where it has no build IDs.
 struct Provenance {
-  Likeness Compare(const std::string& recorded_path, const ElfFile& file) const;
+  Sameness Compare(const std::string& recorded_path, const ElfFile& file) const;
 
   MappedFiles files;
   // When the recording was last written. A pipe does not tell.

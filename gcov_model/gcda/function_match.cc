@@ -160,7 +160,7 @@ bool IsSameSource(const ObjectNotes& a, const ObjectNotes& b) {
          IsSameCode(a, b);
 }
 
-double Likeness(const ObjectNotes& from, const ObjectNotes& to) {
+double ShareWithSameFlow(const ObjectNotes& from, const ObjectNotes& to) {
   const std::vector<uint32_t> matches = MatchFunctions(from, to);
   size_t known = 0;
   size_t alike = 0;

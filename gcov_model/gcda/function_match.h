@@ -37,7 +37,7 @@ bool IsSameObject(const ObjectNotes& a, const ObjectNotes& b);
 bool IsSameSource(const ObjectNotes& a, const ObjectNotes& b);
 
 // The share of `from`'s functions that are in `to` with the same flow.
-double Likeness(const ObjectNotes& from, const ObjectNotes& to);
+double ShareWithSameFlow(const ObjectNotes& from, const ObjectNotes& to);
 
 }  // namespace afdo
 

@@ -108,8 +108,8 @@ absl::StatusOr<const GcdaBuild::Object*> GcdaBuild::Find(
             " is of ", header.Compiler(), ", which would ignore it"));
       }
       // Among objects of the same code, the very same one is the best.
-      const double likeness =
-          Likeness(file, object->notes) + IsSameObject(file, object->notes);
+      const double likeness = ShareWithSameFlow(file, object->notes) +
+                              IsSameObject(file, object->notes);
       if (likeness < 0.5 && object->path != path) continue;
       if (best == nullptr || likeness > best_likeness) {
         best = object;

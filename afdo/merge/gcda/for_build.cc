@@ -63,7 +63,7 @@ void DropWeakerClaims(std::vector<Claim>& claims) {
   for (const auto& [object, rivals] : by_object) {
     if (rivals.size() == 1) continue;
     const auto strength = [&notes = object->notes](const Claim* claim) {
-      return claim->by_directory ? 2 : Likeness(claim->notes, notes);
+      return claim->by_directory ? 2 : ShareWithSameFlow(claim->notes, notes);
     };
     const double best = strength(std::ranges::max(rivals, {}, strength));
     for (Claim* claim : rivals) {
