@@ -11,11 +11,25 @@ _COPTS = LANGUAGE_FLAGS + ["-ffp-contract=off"] + select({
     "//conditions:default": [],
 })
 
+def _as_one_unit(name, srcs):
+    """Joins the C++ sources among `srcs`, since each would spend most of its time on the same headers."""
+    sources = [file for file in srcs if file.endswith(".cc")]
+    if len(sources) < 2:
+        return srcs
+    native.genrule(
+        name = name + "_unit",
+        srcs = sources,
+        outs = [name + "_unit.cc"],
+        cmd = """awk 'FNR == 1 { print "#line 1 \\"" FILENAME "\\"" } 1' $(SRCS) >$@""",
+    )
+    return [name + "_unit"] + [file for file in srcs if file not in sources]
+
 def afdo_library(name, deps = [], **kwargs):
     """The package's sources, apart from tests and programs, as one library."""
+    srcs = kwargs.pop("srcs", native.glob(["*.cc"], exclude = ["*_test.cc", "*_main.cc"], allow_empty = True))
     cc_library(
         name = name,
-        srcs = kwargs.pop("srcs", native.glob(["*.cc"], exclude = ["*_test.cc", "*_main.cc"], allow_empty = True)),
+        srcs = _as_one_unit(name, srcs),
         hdrs = kwargs.pop("hdrs", native.glob(["*.h"], allow_empty = True)),
         copts = _COPTS,
         linkstatic = True,
@@ -23,10 +37,11 @@ def afdo_library(name, deps = [], **kwargs):
         **kwargs
     )
 
-def afdo_program(name, **kwargs):
+def afdo_program(name, srcs, **kwargs):
     """A self-contained program: loading shared libraries would double a small merge's time."""
     cc_binary(
         name = name,
+        srcs = _as_one_unit(name, srcs),
         copts = _COPTS,
         linkopts = select({
             "@afdo_merge//tools:link_dynamically": [],

@@ -2,13 +2,18 @@
 
 load(":build_defs.bzl", "LANGUAGE_FLAGS")
 
+_PartsInfo = provider("What a unit was joined from. Each part is linted alone, so it must include what it uses.", fields = ["files"])
+
 def _clang_tidy_impl(target, ctx):
+    sources = list(getattr(ctx.rule.files, "srcs", []))
     if CcInfo not in target:
-        return []
+        return [_PartsInfo(files = sources)]
+    for unit in getattr(ctx.rule.attr, "srcs", []):
+        sources += unit[_PartsInfo].files if _PartsInfo in unit else []
     context = target[CcInfo].compilation_context
     flags = LANGUAGE_FLAGS + ["-iquote" + path for path in context.quote_includes.to_list()]
     stamps = []
-    for source in getattr(ctx.rule.files, "srcs", []):
+    for source in sources:
         if source.extension != "cc" or not source.is_source:
             continue
         stamp = ctx.actions.declare_file("%s.%s.tidy" % (ctx.label.name, source.basename))
@@ -26,5 +31,6 @@ def _clang_tidy_impl(target, ctx):
 
 clang_tidy = aspect(
     implementation = _clang_tidy_impl,
+    attr_aspects = ["srcs"],
     attrs = {"_config": attr.label(default = "//:.clang-tidy", allow_single_file = True)},
 )

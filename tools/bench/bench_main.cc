@@ -44,7 +44,7 @@ absl::Status RaceWorkload(const Flags& flags, const Workload& workload) {
   return RaceGcovMerge(flags.settings, workload);
 }
 
-absl::StatusOr<int> Run(Flags& flags) {
+absl::StatusOr<int> RaceAll(Flags& flags) {
   std::string& scratch = flags.settings.scratch;
   scratch = std::filesystem::temp_directory_path() / "afdo_bench.XXXXXX";
   if (mkdtemp(scratch.data()) == nullptr) return FileError(scratch, "create");
@@ -123,5 +123,5 @@ int main(int argc, char** argv) {
   afdo::bench::Flags flags;
   return afdo::RunProgram(
       afdo::bench::BenchCommand(flags), argc, argv, /*failure_status=*/1,
-      [&](const auto&, afdo::Console&) { return afdo::bench::Run(flags); });
+      [&](const auto&, afdo::Console&) { return afdo::bench::RaceAll(flags); });
 }
