@@ -4,8 +4,6 @@
 #include <utility>
 #include <vector>
 
-#include "gcov_model/record_sorter.h"
-
 namespace afdo {
 namespace {
 
@@ -39,16 +37,29 @@ void SortFunctions(Profile& profile, const std::vector<SymbolId>& new_symbol) {
 
 }  // namespace
 
-void Canonicalize(Profile& profile, int jobs,
-                  absl::FunctionRef<void()> meanwhile) {
-  const std::vector<SymbolId> new_symbol = RenumberSymbols(profile, jobs);
-  RunTogether(jobs, meanwhile, [&] {
-    SortFunctions(profile, new_symbol);
-    std::vector<RecordSorter> sorters(jobs);
-    ForEachFunction(profile, jobs, [&](size_t index, int worker) {
-      sorters[worker].Sort(profile.functions[index], new_symbol.data(), jobs);
-    });
-  });
+Canonicalizer::Canonicalizer(Profile& profile, int jobs)
+    : profile_(profile),
+      new_symbol_(RenumberSymbols(profile, jobs)),
+      sorters_(jobs),
+      is_sorted_(profile.functions.size()) {
+  SortFunctions(profile, new_symbol_);
+}
+
+void Canonicalizer::Sort(size_t function, int worker) {
+  if (is_sorted_[function]) return;
+  sorters_[worker].Sort(profile_.functions[function], new_symbol_.data(),
+                        sorters_.size());
+  is_sorted_[function] = true;
+}
+
+void Canonicalizer::Finish() {
+  if (!std::ranges::contains(is_sorted_, false)) return;
+  ForEachFunction(profile_, sorters_.size(),
+                  [&](size_t index, int worker) { Sort(index, worker); });
+}
+
+void Canonicalize(Profile& profile, int jobs) {
+  Canonicalizer(profile, jobs).Finish();
 }
 
 absl::Span<const Record> VtablesAt(const Function& function, size_t first) {

@@ -13,6 +13,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "afdo/base/parallel.h"
+#include "afdo/base/prefetch.h"
 
 namespace afdo {
 
@@ -37,12 +38,6 @@ Lock Acquire(std::shared_mutex& mutex) {
 inline uint32_t HashOf(const Name& name) {
   const uint64_t text = XXH3_64bits(name.text.data(), name.text.size());
   return std::max<uint32_t>(text + uint64_t{name.scope} * 0x9e3779b9, 1);
-}
-
-[[gnu::always_inline]] inline void Prefetch(absl::string_view text) {
-  __builtin_prefetch(text.data());
-  __builtin_prefetch(text.data() + text.size() / 2);
-  __builtin_prefetch(text.data() + text.size());
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <utility>
 
+#include "absl/base/optimization.h"
 #include "afdo/base/parallel.h"
 
 namespace afdo {
@@ -24,6 +25,14 @@ Key KeyOf(const Record& record, uint32_t index = 0) {
   return Key{high} << 64 | low;
 }
 
+// As KeyOf(a) < KeyOf(b), without the slow shifts from word to word.
+bool Precedes(const Record& a, const Record& b) {
+  const bool if_same_kind =
+      (Key{a.location} << 64 | a.label) < (Key{b.location} << 64 | b.label);
+  return std::to_underlying(a.kind()) <
+         std::to_underlying(b.kind()) + if_same_kind;
+}
+
 }  // namespace
 
 // One thread's share of making the lists of children.
@@ -35,18 +44,24 @@ class RecordSorter::Linker {
   // other threads may link other ranges.
   void LinkRange(uint32_t begin, uint32_t end, const SymbolId* new_symbol) {
     std::fill(links_ + begin, links_ + end, Links{});
+    Record* const records = records_;
+    Links* const links = links_;
     Window order;
     // The greatest first, so that nearly all go in front, as predicted.
     for (const uint32_t first = std::max(begin, 1U); end > first;) {
       const uint32_t size = std::min(end - first, kWindow);
       end -= size;
-      OrderRoughly(records_ + end, size, new_symbol, order);
+      OrderRoughly(records + end, size, new_symbol, order);
       for (uint32_t left = size; left-- > 0;) {
         const uint32_t i = end + order[left];
-        if (records_[i].parent < begin) {
-          strays_.push_back(i);
-        } else {
+        const uint32_t parent = records[i].parent;
+        if (ABSL_PREDICT_FALSE(parent < begin)) {
+          strays_.push_back(uint32_t{i});
+        } else if (uint32_t& front = links[parent].child;
+                   ABSL_PREDICT_FALSE(Precedes(records[front], records[i]))) {
           Insert(i);
+        } else {
+          links[i].sibling = std::exchange(front, i);
         }
       }
     }
@@ -72,28 +87,27 @@ class RecordSorter::Linker {
   static void OrderRoughly(Record* records, uint32_t size,
                            const SymbolId* new_symbol, Window& order) {
     constexpr uint32_t kLines = 128;
-    std::array<uint16_t, 2 * kLines> starts = {};
-    Window digits;
+    std::array<uint32_t, 2 * kLines> starts = {};
+    std::array<uint8_t, kWindow> digits;
+    Window ranks;
     for (uint32_t i = 0; i < size; ++i) {
       Record& record = records[i];
       record.MapSymbol(new_symbol);
-      const uint16_t digit = kLines * (record.kind() >= RecordKind::kBody) +
+      const uint32_t digit = kLines * (record.kind() >= RecordKind::kBody) +
                              std::min(LineOf(record.location), kLines - 1);
       digits[i] = digit;
-      ++starts[digit];
+      ranks[i] = starts[digit]++;
     }
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(),
-                        uint16_t{0});
-    for (uint32_t i = 0; i < size; ++i) order[starts[digits[i]]++] = i;
+    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+    for (uint32_t i = 0; i < size; ++i) order[starts[digits[i]] + ranks[i]] = i;
   }
 
-  [[gnu::always_inline]] void Insert(uint32_t i) {
+  [[gnu::noinline]] void Insert(uint32_t i) {
     constexpr int kMostSteps = 32;  // Beyond that, SortChildren() is faster.
     const uint32_t parent = records_[i].parent;
-    const Key key = KeyOf(records_[i]);
     uint32_t* link = &links_[parent].child;
     uint32_t next = *link;
-    for (int steps = 0; KeyOf(records_[next]) < key; next = *link) {
+    for (int steps = 0; Precedes(records_[next], records_[i]); next = *link) {
       if (++steps == kMostSteps) {
         if (crowds_.empty() || crowds_.back() != parent)
           crowds_.push_back(parent);

@@ -58,11 +58,22 @@ RawVector<Record> RecordUnion::Finish() && {
   return std::move(records_);
 }
 
+bool RecordUnion::Adopt(const RawVector<Record>& added) {
+  Append(records_, added.data(), added.size());
+  records_[0] = Record::Body(0, 0, added[0].symbol(), added[0].count);
+  if (RebuildIndex()) {
+    ++additions_;
+    ReturnBorrowedIndex();
+    return true;
+  }
+  records_.resize(1);
+  count(0) = 0;
+  wide_index_.clear();
+  return false;
+}
+
 void RecordUnion::Prepare(const RawVector<Record>& added) {
-  if (records_.empty()) {
-    records_.reserve(added.size());
-    records_.push_back(Record::Body(0, 0, added[0].symbol()));
-  } else if (records_.size() < 16 * added.size()) {
+  if (records_.size() < 16 * added.size()) {
     Touch(narrow_index_);
     Touch(records_);
   }
@@ -91,42 +102,55 @@ void RecordUnion::Grow(size_t expected) {
     RebuildIndex();
 }
 
-void RecordUnion::RebuildIndex() {
-  const auto fill = [&]<typename Slot>(RawVector<Slot>& index, size_t slots) {
-    index.clear();
-    index.resize(slots);
-    std::fill_n(index.data(), slots, 0);
-    const uint32_t place_mask = PlaceMask();
-    for (uint32_t place = 1; place < records_.size(); ++place) {
-      if (constexpr uint32_t kAhead = 16;
-          sizeof(Slot) > 2 && place + kAhead < records_.size()) {
-        const Record& later = records_[place + kAhead];
-        __builtin_prefetch(
-            &index[FirstSlot(HashOfRecord(later.parent, later), slots)]);
-      }
-      const Record& record = records_[place];
-      const uint64_t hash = HashOfRecord(record.parent, record);
-      size_t slot = FirstSlot(hash, slots);
-      while (index[slot] != 0) {
-        if (++slot == slots) slot = 0;
-      }
-      index[slot] = TagOf<Slot>(hash, place_mask) | place;
+template <typename Slot>
+bool RecordUnion::FillIndex(RawVector<Slot>& index, size_t slot_count) {
+  index.clear();
+  index.resize(slot_count);
+  Slot* const slots = index.data();
+  std::fill_n(slots, slot_count, 0);
+  const uint32_t place_mask = PlaceMask();
+  const Record* const records = records_.data();
+  const uint32_t size = records_.size();
+  for (uint32_t place = 1; place < size; ++place) {
+    if (constexpr uint32_t kAhead = 16;
+        sizeof(Slot) > 2 && place + kAhead < size) {
+      const Record& later = records[place + kAhead];
+      __builtin_prefetch(
+          &slots[FirstSlot(HashOfRecord(later.parent, later), slot_count)]);
     }
-  };
+    const Record& record = records[place];
+    const uint64_t hash = HashOfRecord(record.parent, record);
+    const uint32_t tag = TagOf<Slot>(hash, place_mask);
+    size_t slot = FirstSlot(hash, slot_count);
+    while (ABSL_PREDICT_FALSE(slots[slot] != 0)) {
+      if (const uint32_t other = slots[slot] ^ tag;
+          other <= place_mask && Matches(records[other], record.parent, record))
+        return false;
+      if (++slot == slot_count) slot = 0;
+    }
+    slots[slot] = tag | place;
+  }
+  return true;
+}
+
+bool RecordUnion::RebuildIndex() {
   ReturnBorrowedIndex();
   narrow_index_ = RawVector<uint16_t>();
   wide_index_ = RawVector<uint32_t>();
-  if (const size_t capacity = records_.capacity();
-      capacity <= kMaxNarrowRecords) {
-    if (additions_ <= kMostAdditionsWithoutIndex)
-      narrow_index_.swap(spare_index);
-    room_ = std::min(2 * capacity, kMaxNarrowRecords);
-    fill(narrow_index_, kSlotsPerRecord * capacity);
-  } else {
+  const size_t capacity = records_.capacity();
+  if (capacity > kMaxNarrowRecords) {
     // Here room matters more than mispredictions: it gets three quarters full.
     room_ = std::max(records_.size(), kMaxNarrowRecords) / 4 * 7;
-    fill(wide_index_, size_t{room_} / 3 * 4);
+    return FillIndex(wide_index_, size_t{room_} / 3 * 4);
   }
+  room_ = std::min(2 * capacity, kMaxNarrowRecords);
+  size_t slots = kSlotsPerRecord * capacity;
+  if (additions_ <= kMostAdditionsWithoutIndex) {
+    narrow_index_.swap(spare_index);
+    // Room costs nothing here, while it is in the nearest cache.
+    slots = std::max(slots, std::min<size_t>(3 * slots, 12 << 10));
+  }
+  return FillIndex(narrow_index_, slots);
 }
 
 }  // namespace afdo

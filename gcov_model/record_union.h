@@ -17,8 +17,8 @@ namespace afdo {
 // comes in last, because it is the result of an earlier search.
 inline uint64_t HashOfRecord(uint32_t parent, const Record& record) {
   const uint64_t own =
-      record.location * 0xff51afd7ed558ccd + record.label * 0xc4ceb9fe1a85ec53;
-  return own + parent * 0x9e3779b97f4a7c15;
+      record.location * 0x2c1b3c6d + (uint64_t{record.label} << 32);
+  return (own + parent) * 0x9e3779b97f4a7c15;
 }
 
 // The records of several copies of a function, each once. Records match if
@@ -33,8 +33,17 @@ class RecordUnion {
   template <typename AddCount>
   void Add(const RawVector<Record>& added, AddCount add,
            RawVector<uint32_t>& places) {
-    Prepare(added);
     places.resize(added.size());
+    if (records_.empty() && Adopt(added)) {
+      uint32_t* const to = places.data();
+      for (uint32_t place = 0; Record& record : records_) {
+        add(std::exchange(record.count, 0), record.count);
+        to[place] = place;
+        ++place;
+      }
+      return;
+    }
+    Prepare(added);
     places[0] = 0;
     add(added[0].count, records_[0].count);
     const size_t old_size = records_.size();
@@ -56,7 +65,7 @@ class RecordUnion {
 
  private:
   static size_t FirstSlot(uint64_t hash, size_t slots) {
-    return WideCount{hash} * slots >> 64;
+    return (hash >> 32) * slots >> 32;
   }
   // A slot has a record's place, and in the bits that this leaves, some of its
   // hash. So a search seldom looks at another record.
@@ -66,14 +75,24 @@ class RecordUnion {
     return static_cast<Slot>(hash >> (40 - 8 * sizeof(Slot))) & ~place_mask;
   }
 
+  static bool Matches(const Record& here, uint32_t parent, const Record& added) {
+    return ((here.location ^ added.location) | (here.parent ^ parent) |
+            (here.label ^ added.label)) == 0;
+  }
+
+  // Starts as a copy of `added`, or if that repeats a record, with its first.
+  bool Adopt(const RawVector<Record>& added);
   // Adds records from `first` on, and returns how far it got.
   template <typename AddCount, typename Slot>
-  size_t AddUntilFull(const RawVector<Record>& added, size_t first,
+  [[gnu::noinline]] size_t AddUntilFull(const RawVector<Record>& added, size_t first,
                       AddCount add, RawVector<Slot>& index, uint32_t* places);
   void Prepare(const RawVector<Record>& added);
   void ReturnBorrowedIndex();
   void Grow(size_t expected);
-  void RebuildIndex();
+  // Both return false if two records match.
+  bool RebuildIndex();
+  template <typename Slot>
+  bool FillIndex(RawVector<Slot>& index, size_t slot_count);
 
   RawVector<Record> records_;
   // Open addressing, in which 0 is free. Only the largest need wide slots.
@@ -109,19 +128,15 @@ size_t RecordUnion::AddUntilFull(const RawVector<Record>& added, size_t first,
           &slots[FirstSlot(HashOfRecord(guess, record[kAhead]), slot_count)]);
     }
     const uint32_t parent = places[record->parent];
-    const auto differs = [&](const Record& other) {
-      return ((other.location ^ record->location) | (other.parent ^ parent) |
-              (other.label ^ record->label)) != 0;
-    };
     // Four records in five follow the same one as when they were first added.
     ++place;
-    if (place == size || differs(records[place])) {
+    if (place == size || !Matches(records[place], parent, *record)) {
       const uint64_t hash = HashOfRecord(parent, *record);
       const uint32_t tag = TagOf<Slot>(hash, place_mask);
       size_t slot = FirstSlot(hash, slot_count);
       while ((place = slots[slot]) != 0) {
         place ^= tag;
-        if (ABSL_PREDICT_TRUE(place <= place_mask && !differs(records[place])))
+        if (ABSL_PREDICT_TRUE(place <= place_mask && Matches(records[place], parent, *record)))
           break;
         if (++slot == slot_count) slot = 0;
       }

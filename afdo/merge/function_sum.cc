@@ -14,10 +14,17 @@ absl::Status FunctionSum::Add(const Function& function, Weight weight,
     AddWeighted(function.head_count, weight, head_count_, head_remainder_);
   }
   timestamp_ = SmallestNonZero(timestamp_, function.timestamp);
-  records_.Add(
-      function.records,
-      [weight](Count count, Count& sum) { AddWholePart(count, weight, sum); },
-      places);
+  if (weight.whole == 1) {
+    records_.Add(
+        function.records,
+        [](Count count, Count& sum) { sum = SaturatingAdd(sum, count); },
+        places);
+  } else {
+    records_.Add(
+        function.records,
+        [weight](Count count, Count& sum) { AddWholePart(count, weight, sum); },
+        places);
+  }
   if (weight.fraction != 0)
     AddFractions(function, weight, fades, places.data());
   if (function.roundings.size() == places.size() + 1 && weight == Weight())

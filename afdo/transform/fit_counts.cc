@@ -30,16 +30,12 @@ constexpr Location kPackedBits = ~kBaseDiscriminatorMask;
 // Only a bit above `most_bits` is sure to be found.
 Count HighestBits(const Function& function, int most_bits) {
   Count bits = SaturatingAdd(function.head_count, 1);
-  Count most = 0;
-  WideCount calls = 0;
-  for (const Record& record : function.records) {
-    most = std::max(most, record.count & -Count{record.is_position()});
-    calls += record.count & -Count{record.is_target()};
-  }
-  bits |= SaturatingAdd(most, 1);
-  if (calls >> most_bits == 0) return bits;
+  WideCount all = 1;
+  for (const Record& record : function.records) all += record.count;
+  if (all >> most_bits == 0) return bits;
   std::vector<Count> sites(function.records.size());
   for (const Record& record : function.records) {
+    if (record.is_position()) bits |= SaturatingAdd(record.count, 1);
     if (record.is_target())
       bits |= sites[record.parent] =
           SaturatingAdd(sites[record.parent], record.count);

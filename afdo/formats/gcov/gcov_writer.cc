@@ -1,11 +1,13 @@
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstring>
 #include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "afdo/base/parallel.h"
+#include "afdo/base/prefetch.h"
 #include "afdo/base/status_macros.h"
 #include "afdo/formats/gcov/gcov_format.h"
 #include "afdo/formats/gcov/gcov_layout.h"
@@ -125,6 +127,8 @@ absl::Status WriteNames(const Profile& profile, const WriteOptions& options,
       [&](size_t batch, int worker) {
         for (SymbolId id = batches[batch].begin; id < batches[batch].end;
              ++id) {
+          if (constexpr SymbolId kAhead = 8; id + kAhead < symbols.size())
+            Prefetch(symbols.name(id + kAhead));
           if ((!HasFiles(format) && symbols.file(id) != kNoFile) ||
               absl::StrContains(symbols.name(id), '\0')) {
             return absl::FailedPreconditionError(
@@ -208,14 +212,35 @@ class FunctionEncoder {
   std::vector<char*> counters_;
 };
 
+void SortBatch(const PartBatch& batch, int worker, Canonicalizer& order) {
+  for (size_t i = batch.functions.begin; i < batch.functions.end; ++i)
+    order.Sort(i, worker);
+}
+
+// Sorts the functions that batches share, and then others while `goes_on`.
+void SortAhead(absl::Span<const PartBatch> batches, int jobs,
+               const std::atomic<bool>& goes_on, Canonicalizer& order) {
+  std::vector<size_t> shared;
+  for (const PartBatch& batch : batches) {
+    if (batch.first_record != 0) shared.push_back(batch.functions.begin);
+  }
+  shared.erase(std::unique(shared.begin(), shared.end()), shared.end());
+  ParallelFor(shared.size(), jobs,
+              [&](size_t i, int worker) { order.Sort(shared[i], worker); });
+  ParallelFor(batches.size(), jobs, [&](size_t i, int worker) {
+    if (goes_on) SortBatch(batches[i], worker, order);
+  });
+}
+
 // In parts, so that a large function's encoding is never resident.
 absl::Status WriteFunctions(const Profile& profile, const WriteOptions& options,
-                            ByteSink& sink) {
-  const std::vector<PartBatch> batches = SplitIntoParts(profile);
+                            absl::Span<const PartBatch> batches,
+                            Canonicalizer& order, ByteSink& sink) {
   std::vector<FunctionEncoder> encoders(options.jobs);
   return ParallelPipeline(
       batches.size(), options.jobs,
       [&](size_t batch, int worker) {
+        SortBatch(batches[batch], worker, order);
         absl::Status status;
         batches[batch].ForEach(profile, [&](const FunctionPart& part) {
           if (encoders[worker].Put(part, options.format == Format::kGcov3))
@@ -228,6 +253,26 @@ absl::Status WriteFunctions(const Profile& profile, const WriteOptions& options,
         return status;
       },
       [&](size_t, int worker) { return encoders[worker].out.FlushTo(sink); });
+}
+
+absl::Status WriteSections(const Profile& profile, const WriteOptions& options,
+                           Canonicalizer& order, Buffer& out, ByteSink& sink) {
+  const std::vector<PartBatch> batches = SplitIntoParts(profile);
+  // Only one thread at a time can write, so the others sort meanwhile.
+  absl::Status names;
+  std::atomic<bool> is_writing = true;
+  RunTogether(
+      options.jobs,
+      [&] {
+        names = WriteNames(profile, options, out, sink);
+        is_writing = false;
+      },
+      [&] { SortAhead(batches, options.jobs, is_writing, order); });
+  AFDO_RETURN_IF_ERROR(names);
+  out.StartSection(kFunctionsTag);
+  out.U32(profile.functions.size());
+  AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
+  return WriteFunctions(profile, options, batches, order, sink);
 }
 
 void PutTrailer(const Statistics& statistics, Buffer& out) {
@@ -253,14 +298,11 @@ absl::StatusOr<WriteReport> WriteGcov(Profile& profile,
   out.U32(0);
   if (options.format == Format::kGcov3)
     gcov::PutSummary(statistics.summary, out);
-  absl::Status names;
-  Canonicalize(profile, options.jobs,
-               [&] { names = gcov::WriteNames(profile, options, out, sink); });
-  AFDO_RETURN_IF_ERROR(names);
-  out.StartSection(gcov::kFunctionsTag);
-  out.U32(profile.functions.size());
-  AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
-  AFDO_RETURN_IF_ERROR(gcov::WriteFunctions(profile, options, sink));
+  Canonicalizer order(profile, options.jobs);
+  const absl::Status status =
+      gcov::WriteSections(profile, options, order, out, sink);
+  order.Finish();
+  AFDO_RETURN_IF_ERROR(status);
   gcov::PutTrailer(statistics, out);
   AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
   return WriteReport{.saturated = statistics.saturated};
