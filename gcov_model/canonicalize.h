@@ -30,6 +30,7 @@ class Canonicalizer {
   // together for different functions, or for sorted ones.
   void Sort(size_t function, int worker);
 
+  // Sorts the rest.
   void Finish();
 
  private:

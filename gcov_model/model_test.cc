@@ -7,6 +7,7 @@
 #include "afdo/testing/naive_profile.h"
 #include "afdo/testing/status_matchers.h"
 #include "gcov_model/canonicalize.h"
+#include "gcov_model/record_union.h"
 #include "gcov_model/summary.h"
 
 namespace afdo {
@@ -149,6 +150,24 @@ TEST(Canonicalize, OrdersAGiantFunctionOnAnyNumberOfThreads) {
     profile.functions.push_back({.records = shuffled});
     Canonicalize(profile, jobs);
     EXPECT_TRUE(profile.functions[0].records == expected) << jobs;
+  }
+}
+
+TEST(RecordUnion, JoinsARepeatInItsFirstAdditionAtAnySize) {
+  std::mt19937_64 random(1);
+  for (const uint32_t size : {2, 100, 5000, 70'000, 130'000}) {
+    RawVector<Record> expected = RandomTree(size, 0, random);
+    expected[0].count = 7;
+    RawVector<Record> added = expected;
+    const uint32_t repeated = 1 + random() % (expected.size() - 1);
+    added.push_back(expected[repeated]);
+    expected[repeated].count *= 2;
+
+    RecordUnion records;
+    RawVector<uint32_t> places;
+    records.Add(added, [](Count count, Count& sum) { sum += count; }, places);
+    EXPECT_EQ(places.back(), repeated);
+    EXPECT_TRUE(std::move(records).Finish() == expected) << size;
   }
 }
 

@@ -153,6 +153,8 @@ void RecordSorter::Sort(Function& function, const SymbolId* new_symbol,
     function.extras[links_[i].sibling] = extras[i];
   function.roundings.clear();
   Move();
+  // What a giant function took is needed for writing it.
+  if (links_.size() > 16 * size_t{kBlock}) links_ = RawVector<Links>();
 }
 
 void RecordSorter::Link(const SymbolId* new_symbol, int jobs) {

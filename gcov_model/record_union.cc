@@ -89,8 +89,6 @@ void RecordUnion::ReturnBorrowedIndex() {
 
 void RecordUnion::Grow(size_t expected) {
   const size_t size = records_.size();
-  if (size > kMaxRecords)
-    throw std::length_error("a function has too many records");
   if (size == records_.capacity()) {
     // Memory is a headline too, so this grows by less than a vector would,
     // until the spare room is whole pages, which cost nothing.
@@ -134,6 +132,8 @@ bool RecordUnion::FillIndex(RawVector<Slot>& index, size_t slot_count) {
 }
 
 bool RecordUnion::RebuildIndex() {
+  if (records_.size() > kMaxRecords)
+    throw std::length_error("a function has too many records");
   ReturnBorrowedIndex();
   narrow_index_ = RawVector<uint16_t>();
   wide_index_ = RawVector<uint32_t>();
@@ -148,7 +148,8 @@ bool RecordUnion::RebuildIndex() {
   if (additions_ <= kMostAdditionsWithoutIndex) {
     narrow_index_.swap(spare_index);
     // Room costs nothing here, while it is in the nearest cache.
-    slots = std::max(slots, std::min<size_t>(3 * slots, 12 << 10));
+    constexpr size_t kSlotsInCache = 12 << 10;
+    slots = std::max(slots, std::min(3 * slots, kSlotsInCache));
   }
   return FillIndex(narrow_index_, slots);
 }

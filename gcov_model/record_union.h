@@ -14,11 +14,12 @@
 namespace afdo {
 
 // Of a record's identity under `parent`; its high bits are the best. The parent
-// comes in last, because it is the result of an earlier search.
+// comes in last, because it is the result of an earlier search. The factors
+// spread consecutive values of each field evenly.
 inline uint64_t HashOfRecord(uint32_t parent, const Record& record) {
   const uint64_t own =
-      record.location * 0x2c1b3c6d + (uint64_t{record.label} << 32);
-  return (own + parent) * 0x9e3779b97f4a7c15;
+      record.location * 0x5c9afb6b + (uint64_t{record.label} << 32);
+  return (own + parent) * 0x9e3779b96a09e667;
 }
 
 // The records of several copies of a function, each once. Records match if
@@ -75,7 +76,8 @@ class RecordUnion {
     return static_cast<Slot>(hash >> (40 - 8 * sizeof(Slot))) & ~place_mask;
   }
 
-  static bool Matches(const Record& here, uint32_t parent, const Record& added) {
+  static bool Matches(const Record& here, uint32_t parent,
+                      const Record& added) {
     return ((here.location ^ added.location) | (here.parent ^ parent) |
             (here.label ^ added.label)) == 0;
   }
@@ -84,8 +86,10 @@ class RecordUnion {
   bool Adopt(const RawVector<Record>& added);
   // Adds records from `first` on, and returns how far it got.
   template <typename AddCount, typename Slot>
-  [[gnu::noinline]] size_t AddUntilFull(const RawVector<Record>& added, size_t first,
-                      AddCount add, RawVector<Slot>& index, uint32_t* places);
+  [[gnu::noinline]] size_t AddUntilFull(const RawVector<Record>& added,
+                                        size_t first, AddCount add,
+                                        RawVector<Slot>& index,
+                                        uint32_t* places);
   void Prepare(const RawVector<Record>& added);
   void ReturnBorrowedIndex();
   void Grow(size_t expected);
@@ -136,7 +140,8 @@ size_t RecordUnion::AddUntilFull(const RawVector<Record>& added, size_t first,
       size_t slot = FirstSlot(hash, slot_count);
       while ((place = slots[slot]) != 0) {
         place ^= tag;
-        if (ABSL_PREDICT_TRUE(place <= place_mask && Matches(records[place], parent, *record)))
+        if (ABSL_PREDICT_TRUE(place <= place_mask &&
+                              Matches(records[place], parent, *record)))
           break;
         if (++slot == slot_count) slot = 0;
       }

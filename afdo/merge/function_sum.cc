@@ -14,7 +14,7 @@ absl::Status FunctionSum::Add(const Function& function, Weight weight,
     AddWeighted(function.head_count, weight, head_count_, head_remainder_);
   }
   timestamp_ = SmallestNonZero(timestamp_, function.timestamp);
-  if (weight.whole == 1) {
+  if (weight.whole == 1) {  // Multiplying would cost the loop its registers.
     records_.Add(
         function.records,
         [](Count count, Count& sum) { sum = SaturatingAdd(sum, count); },

@@ -100,6 +100,34 @@ TEST_F(LargeInputTest, AGiantFunctionIsReadAndWrittenInParts) {
   EXPECT_EQ(inputs.reports[0].functions, 1);
 }
 
+TEST(LargeProfile, IsWholeAfterAWriteThatFailsAnywhere) {
+  struct FullDisk : ByteSink {
+    absl::Status Write(absl::string_view bytes) override {
+      if (bytes.size() > room) return absl::ResourceExhaustedError("full");
+      room -= bytes.size();
+      return absl::OkStatus();
+    }
+    size_t room = 0;
+  };
+  NaiveProfile naive = Giant(1, 20'000);
+  for (int i = 0; i < 30; ++i) {
+    naive.functions[{absl::StrCat(i % 2 == 0 ? "f" : "h", i), ""}] =
+        Giant(i, 1000).functions.begin()->second;
+  }
+  const std::string bytes = Encoded(ToProfile(naive), Format::kGcov2);
+  for (const int jobs : {1, 3}) {
+    for (const size_t room : {size_t{0}, bytes.size() / 2}) {
+      Profile profile = ToProfile(naive);
+      FullDisk disk;
+      disk.room = room;
+      EXPECT_THAT(WriteProfile(profile, {Format::kGcov2, jobs}, disk),
+                  FailsWith("full"));
+      EXPECT_TRUE(Encoded(std::move(profile), Format::kGcov2, jobs) == bytes)
+          << jobs << " " << room;
+    }
+  }
+}
+
 TEST_F(LargeInputTest, TheFirstWrongLineOfTextIsNamed) {
   const std::string good = TextOf(10'000);
   for (const char* line_end : {"\n", "\r\n", "\r"}) {

@@ -301,7 +301,7 @@ absl::StatusOr<WriteReport> WriteGcov(Profile& profile,
   Canonicalizer order(profile, options.jobs);
   const absl::Status status =
       gcov::WriteSections(profile, options, order, out, sink);
-  order.Finish();
+  order.Finish();  // After a failure too, or the profile would be in pieces.
   AFDO_RETURN_IF_ERROR(status);
   gcov::PutTrailer(statistics, out);
   AFDO_RETURN_IF_ERROR(out.FlushTo(sink));
