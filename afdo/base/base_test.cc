@@ -150,6 +150,29 @@ TEST(ParallelPipeline, ConsumesInOrderAndNothingAfterAFailure) {
   EXPECT_TRUE(std::ranges::is_sorted(consumed));
 }
 
+TEST(ParallelPipeline, AThreadGoesAheadByItsDepthAndOverwritesNoSlot) {
+  constexpr int kDepth = 3;
+  std::vector<size_t> slots(size_t{2} * kDepth);
+  std::atomic<int> produced = 0;
+  std::vector<size_t> consumed;
+  EXPECT_OK(ParallelPipeline(
+      100, 2,
+      [&](size_t index, int slot) {
+        while (index == 0 && produced < kDepth) std::this_thread::yield();
+        slots.at(slot) = index;
+        ++produced;
+        return absl::OkStatus();
+      },
+      [&](size_t, int slot) {
+        consumed.push_back(slots.at(slot));
+        return absl::OkStatus();
+      },
+      kDepth));
+  std::vector<size_t> expected(100);
+  std::ranges::iota(expected, 0);
+  EXPECT_EQ(consumed, expected);
+}
+
 TEST(Printable, EscapesControlsAndKeepsUtf8) {
   EXPECT_EQ(Printable("a\n\x1b[0m\x7f"), R"(a\x0a\x1b[0m\x7f)");
   EXPECT_EQ(Printable("\x9b"), R"(\x9b)");

@@ -11,6 +11,8 @@
 #include <functional>
 #include <list>
 #include <mutex>
+#include <queue>
+#include <utility>
 #include <vector>
 
 #include "absl/cleanup/cleanup.h"
@@ -306,29 +308,54 @@ void RunTogether(int jobs, absl::FunctionRef<void()> first,
 }
 
 absl::Status ParallelPipeline(size_t count, int jobs, FallibleTask produce,
-                              FallibleTask consume) {
+                              FallibleTask consume, int depth) {
+  std::atomic<size_t> next = 0;
   std::atomic<size_t> turn = 0;
-  bool failed = false;  // Only used by the task whose turn it is.
+  absl::Status error;  // Only used by the thread whose turn it is.
   std::atomic<bool> has_thrown = false;  // Then no turn comes.
   const auto wake = [] {
     if (Pool::current != nullptr) Pool::current->Wake();
   };
-  return TryParallelFor(count, jobs, [&](size_t index, int worker) {
+  ParallelFor(std::min<size_t>(count, jobs), jobs, [&](size_t, int worker) {
     absl::Cleanup on_throw = [&] {
       has_thrown = true;
       wake();
     };
-    absl::Status status = produce(index, worker);
-    const auto is_due = [&] { return turn == index || has_thrown; };
-    if (!is_due()) Pool::current->HelpUntil(is_due);
-    if (has_thrown) return status;
-    if (status.ok() && !failed) status = consume(index, worker);
-    failed |= !status.ok();
+    struct Product {
+      size_t index;
+      int slot;
+      absl::Status status;
+    };
+    std::queue<Product> waiting;
+    const auto is_due = [&] {
+      return !waiting.empty() && turn == waiting.front().index;
+    };
+    while (!has_thrown) {
+      if (is_due()) {
+        const Product& due = waiting.front();
+        error.Update(due.status);
+        if (error.ok()) error = consume(due.index, due.slot);
+        if (!error.ok()) next = count;
+        waiting.pop();
+        ++turn;
+        wake();
+      } else if (const size_t index =
+                     std::cmp_less(waiting.size(), depth) ? next++ : count;
+                 index < count) {
+        // The first slot is the likeliest to be in the cache.
+        const int slot =
+            worker * depth +
+            (waiting.empty() ? 0 : (waiting.back().slot + 1) % depth);
+        waiting.push({index, slot, produce(index, slot)});
+      } else if (!waiting.empty()) {
+        Pool::current->HelpUntil([&] { return is_due() || has_thrown; });
+      } else {
+        break;
+      }
+    }
     std::move(on_throw).Cancel();
-    ++turn;
-    wake();
-    return status;
   });
+  return error;
 }
 
 }  // namespace afdo

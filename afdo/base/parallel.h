@@ -52,8 +52,11 @@ void RunTogether(int jobs, absl::FunctionRef<void()> first,
 
 // Runs `produce` in parallel and then, on the same worker, `consume`, one at a
 // time and in index order. Threads that wait for their turn join its loops.
+//
+// A thread goes on until `depth` of its products wait. In place of a worker,
+// the tasks then get a slot for the product, below `jobs * depth`.
 absl::Status ParallelPipeline(size_t count, int jobs, FallibleTask produce,
-                              FallibleTask consume);
+                              FallibleTask consume, int depth = 1);
 
 // Of the errors of numbered pieces of work, the one that a single thread would
 // have met, so that the message does not depend on timing.

@@ -236,14 +236,16 @@ void SortAhead(absl::Span<const PartBatch> batches, int jobs,
 absl::Status WriteFunctions(const Profile& profile, const WriteOptions& options,
                             absl::Span<const PartBatch> batches,
                             Canonicalizer& order, ByteSink& sink) {
-  std::vector<FunctionEncoder> encoders(options.jobs);
+  // Batches take unequal times to sort, so threads would wait for each other.
+  constexpr int kDepth = 3;
+  std::vector<FunctionEncoder> encoders(size_t{kDepth} * options.jobs);
   return ParallelPipeline(
       batches.size(), options.jobs,
-      [&](size_t batch, int worker) {
-        SortBatch(batches[batch], worker, order);
+      [&](size_t batch, int slot) {
+        SortBatch(batches[batch], slot / kDepth, order);
         absl::Status status;
         batches[batch].ForEach(profile, [&](const FunctionPart& part) {
-          if (encoders[worker].Put(part, options.format == Format::kGcov3))
+          if (encoders[slot].Put(part, options.format == Format::kGcov3))
             return;
           status.Update(absl::FailedPreconditionError(
               absl::StrCat(profile.symbols.Describe(part.function.symbol()),
@@ -252,7 +254,8 @@ absl::Status WriteFunctions(const Profile& profile, const WriteOptions& options,
         });
         return status;
       },
-      [&](size_t, int worker) { return encoders[worker].out.FlushTo(sink); });
+      [&](size_t, int slot) { return encoders[slot].out.FlushTo(sink); },
+      kDepth);
 }
 
 absl::Status WriteSections(const Profile& profile, const WriteOptions& options,
