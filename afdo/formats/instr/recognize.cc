@@ -1,6 +1,8 @@
 #include "afdo/formats/instr/recognize.h"
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
 #include "afdo/formats/instr/layout.h"
 #include "afdo/formats/instr/text_lines.h"
 
@@ -23,10 +25,16 @@ bool StartsAsIndexed(absl::string_view start) {
 bool HasLabels(absl::string_view start) {
   TextLines lines(start);
   if (FindFlag(lines.Take()) != nullptr) return true;
-  // The label stands between the first name and its hash.
+  // The label has a line between the first name and its hash. Within a line,
+  // it may be part of a sampled function's name.
   const absl::string_view next = lines.Peek();
-  return absl::StrContains(start.substr(0, next.data() - start.data()),
-                           kHashLabel);
+  for (const absl::string_view line :
+       absl::StrSplit(start.substr(0, next.data() - start.data()),
+                      absl::ByAnyChar("\r\n"))) {
+    if (absl::StartsWith(absl::StripLeadingAsciiWhitespace(line), kHashLabel))
+      return true;
+  }
+  return false;
 }
 
 bool IsText(Input& input, Format /*format*/) {
